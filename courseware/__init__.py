@@ -1,0 +1,1 @@
+"""The Django project: courses, attempts, marks and their pages."""

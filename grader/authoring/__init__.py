@@ -1,0 +1,1 @@
+"""Course folders: load, validate, generate variants and export."""

@@ -1,0 +1,75 @@
+"""An assessment, as its file in a course folder declares it."""
+
+from decimal import Decimal
+from typing import Annotated, Literal, Self
+
+from pydantic import AwareDatetime, BaseModel, ConfigDict, Field, model_validator
+
+Purpose = Literal["practice", "homework", "exam"]
+Release = Literal["handed_in", "closed", "manual"]
+Points = Annotated[Decimal, Field(ge=0, le=10_000, decimal_places=4)]
+Share = Annotated[Decimal, Field(ge=0, le=1, decimal_places=4)]
+Count = Annotated[int, Field(ge=1, le=10_000)]
+
+
+class Declared(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+
+class Item(Declared):
+    """One question, a draw of `count` questions from topics, or one model task."""
+
+    question: str | None = None
+    topics: tuple[str, ...] = ()
+    count: int = Field(default=1, ge=1, le=200)
+    task: str | None = None
+    points: Points = Decimal(1)  # for each question drawn
+
+    @model_validator(mode="after")
+    def _names_one_source(self) -> Self:
+        if sum(map(bool, (self.question, self.topics, self.task))) != 1:
+            raise ValueError("give exactly one of question, topics and task")
+        if self.count > 1 and not self.topics:
+            raise ValueError("count goes with topics")
+        return self
+
+
+class LateStep(Declared):
+    """Work that comes up to `days` after the closing time loses this share of its mark."""
+
+    days: int = Field(ge=1, le=365)
+    penalty: Share
+
+
+class Policy(Declared):
+    """The rules of an assessment. None leaves a limit off, or a release to the purpose's rule."""
+
+    opens: AwareDatetime | None = None
+    closes: AwareDatetime | None = None
+    minutes: Count | None = None
+    attempts: Count | None = None  # at the questions
+    counts: Literal["best", "latest"] = "best"
+    wrong_penalty: Share = Decimal(0)  # of a question's points, for an answer that earns nothing
+    late: tuple[LateStep, ...] = Field(default=(), max_length=20)
+    submissions: Count | None = None  # for each task, in all
+    submissions_a_day: Count | None = 10
+    submissions_a_minute: Count = 6  # checks count too
+    release_marks: Release | None = None
+    release_keys: Release | None = None
+    release_solutions: Release | None = None
+
+    @model_validator(mode="after")
+    def _times_agree(self) -> Self:
+        if self.opens and self.closes and self.closes <= self.opens:
+            raise ValueError("the closing time must come after the opening time")
+        return self
+
+
+class Assessment(Policy):
+    slug: str
+    title: str = Field(min_length=1, max_length=200)
+    purpose: Purpose = "homework"
+    unit: str | None = None
+    instructions: str = ""
+    published: bool = False
+    items: tuple[Item, ...] = Field(min_length=1, max_length=200)

@@ -47,6 +47,7 @@ class Task:
     hidden: str | None = None
     generate: str | None = None
     functions: tuple[str, ...] = ()
+    forbid: tuple[str, ...] = ()  # modules that a function exercise may not import
     predictions_file: bool = False  # hidden features are released, and a table may be submitted
     split: Split = field(default_factory=Split)
     thresholds: Thresholds | None = None

@@ -1,0 +1,1 @@
+"""What runs in the keeper, the warm parent and its forks. Linux only."""

@@ -1,0 +1,147 @@
+"""Measures a run from outside, through the kernel's own accounts, and judges it by its limits.
+
+Memory is the peak of what the process holds beyond what it inherited, so the warm parent's
+libraries cost a run nothing. Resource limits, set a little above these, stand behind the meter.
+"""
+
+import math
+import os
+import stat
+import time
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import chain
+from pathlib import Path
+
+from grader.contract import Limits
+from grader.sandbox import scratch
+from grader.sandbox.errors import Reason
+from grader.sandbox.settings import Order
+from grader.sandbox.spare import Spare
+
+MAX_THREADS = 128
+MAX_FILES = 2_000
+ADDRESS_HEADROOM = 512 << 20  # for thread stacks and libraries, which are mapped but little used
+DISK_HEADROOM = 1 << 20  # so that the meter sees an excess before the kernel refuses a write
+MAPS_EVERY_SECONDS = 0.1  # the list of mappings is slow to read
+STATUS_FIELDS = (b"VmSize", b"VmHWM", b"VmPTE", b"VmSwap", b"RssFile", b"RssShmem", b"Threads")
+
+
+class Meter:
+    def __init__(self, spare: Spare, limits: Limits) -> None:
+        """Call once the run's files are in place: what is used by then is not charged."""
+        self._spare = spare
+        self._limits = limits
+        self._proc = f"/proc/{spare.pid}"
+        self._clock = (~spare.pid << 3) | 2  # as clock_getcpuclockid(3) makes it
+        self._cpu_before = time.clock_gettime(self._clock)
+        self._cpu = 0.0
+        self._mapped_files = 0
+        self._unlinked: set[int] = set()
+        self._maps_due = time.monotonic() + MAPS_EVERY_SECONDS
+        status = self._status()
+        if not status:
+            raise ProcessLookupError("the fork has gone")
+        self._address_before = status[b"VmSize"] << 10
+        self._memory_before = self._memory(status)
+        self._bytes_before, self._files_before = self._disk(math.inf)
+
+    def order(self, entry: str) -> Order:
+        limits = self._limits
+        return Order(
+            entry=entry,
+            cpu_seconds=math.ceil(self._cpu_before + limits.seconds) + 1,
+            address_bytes=self._address_before + (limits.memory_mb << 20) + ADDRESS_HEADROOM,
+            scratch_bytes=self._bytes_before + (limits.disk_mb << 20) + DISK_HEADROOM,
+            scratch_files=self._files_before + MAX_FILES + 16,
+        )
+
+    def cpu_seconds(self) -> float:
+        with suppress(OSError):  # gone with its parent
+            self._cpu = time.clock_gettime(self._clock) - self._cpu_before
+        return self._cpu
+
+    def queued_seconds(self) -> float:
+        """How long a busy host has kept the run waiting for a processor."""
+        longest = 0
+        with suppress(OSError):
+            for thread in Path(self._proc, "task").iterdir():
+                with suppress(OSError, IndexError):
+                    longest = max(longest, int((thread / "schedstat").read_bytes().split()[1]))
+        return longest / 1e9
+
+    def excess(self) -> Reason | None:
+        """The limit that is broken, or EXITED once the main thread, and its accounts, are gone."""
+        if self.cpu_seconds() > self._limits.seconds:
+            return Reason.TIMEOUT
+        status = self._status()
+        if status and status[b"Threads"] > MAX_THREADS:
+            return Reason.THREADS
+        if status and self._memory(status) - self._memory_before > self._limits.memory_mb << 20:
+            return Reason.MEMORY
+        if self._disk_is_over():
+            return Reason.DISK
+        return None if status else Reason.EXITED
+
+    def _status(self) -> dict[bytes, int]:
+        try:
+            text = Path(self._proc, "status").read_bytes()
+            return {
+                name: int(text[text.index(b"\n" + name + b":") :].split(None, 2)[1])
+                for name in STATUS_FIELDS
+            }
+        except (FileNotFoundError, ProcessLookupError, ValueError):
+            return {}
+
+    def _memory(self, status: dict[bytes, int]) -> int:
+        self._mapped_files = max(self._mapped_files, status[b"RssFile"] + status[b"RssShmem"])
+        return (status[b"VmHWM"] - self._mapped_files + status[b"VmSwap"] + status[b"VmPTE"]) << 10
+
+    def _disk_is_over(self) -> bool:
+        most_files = self._files_before + MAX_FILES
+        try:
+            size, files = self._disk(most_files)
+        except OSError:  # a folder made too deep or too private to measure
+            return True
+        if files > most_files or size - self._bytes_before > self._limits.disk_mb << 20:
+            return True
+        return self._spare.folder is not None and self._hides_mapped_file()
+
+    def _disk(self, most_files: float) -> tuple[int, int]:
+        if self._spare.folder is None:
+            disk = os.fstatvfs(self._spare.scratch)
+            return (disk.f_blocks - disk.f_bfree) * disk.f_frsize, disk.f_files - disk.f_ffree
+        sizes: dict[int, int] = {}
+        for found in chain(scratch.entries(self._spare.folder), self._deleted_but_open()):
+            # Whole blocks, as a tmpfs counts them, and a sparse file at its full length.
+            regular = stat.S_ISREG(found.st_mode)
+            sizes[found.st_ino] = -(-found.st_size // 4096) * 4096 if regular else 0
+            if len(sizes) > most_files:
+                break
+        return sum(sizes.values()), len(sizes)
+
+    def _deleted_but_open(self) -> Iterator[os.stat_result]:
+        with suppress(OSError), os.scandir(f"{self._proc}/fd") as listing:
+            for entry in listing:
+                with suppress(OSError):
+                    found = entry.stat()
+                    if found.st_nlink == 0 and stat.S_ISREG(found.st_mode):
+                        yield found
+
+    def _hides_mapped_file(self) -> bool:
+        """Whether a deleted file is kept by a mapping alone, where its size cannot be read.
+
+        Python's own mappings keep a descriptor. Two sightings rule out one that is being closed.
+        """
+        if time.monotonic() < self._maps_due:
+            return False
+        self._maps_due = time.monotonic() + MAPS_EVERY_SECONDS
+        earlier, self._unlinked = self._unlinked, set()
+        folder = os.fsencode(self._spare.folder or "")
+        with suppress(OSError):
+            self._unlinked = {
+                int(line.split()[4])
+                for line in Path(self._proc, "maps").read_bytes().split(b"\n")
+                if line.endswith(b" (deleted)") and folder in line
+            } - {found.st_ino for found in self._deleted_but_open()}
+        return bool(earlier & self._unlinked)

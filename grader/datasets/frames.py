@@ -1,0 +1,149 @@
+"""Bytes to a typed DataFrame: the second layer of the one table reader.
+
+The first layer finds the text, separator and header. The first rows show the decimal mark, and
+pandas' C parser reads the body with it. Only the columns that it leaves as text get a closer look,
+one distinct value at a time. Lines are counted only to place an error.
+"""
+
+import io
+import re
+from collections import Counter
+from collections.abc import Collection
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from grader.datasets import spellings
+from grader.datasets.limits import DATA, TableError, TableLimits
+from grader.datasets.rows import Source, open_source
+
+_COULD_BE_THOUSANDS = re.compile(r"-?[1-9]\d{0,2}\.\d{3}")
+_PADDED_GAPS = frozenset({"", "NA", "N/A", "NaN", "nan", "null", "NULL"})
+_TRUTHS = {"true": True, "false": False}
+
+
+@dataclass(frozen=True)
+class _Habits:
+    """How this file writes things, as far as its first rows show."""
+
+    mark: str | None
+    date_order: str | None
+    doubtful: frozenset[int]  # columns such as 1.234, which the C parser mustn't decide
+
+
+def read_frame(
+    content: bytes, limits: TableLimits = DATA, *, as_text: Collection[str] = ()
+) -> pd.DataFrame:
+    """Read a table as people save it. Columns named in `as_text` are left as they are written."""
+    source = open_source(content, limits)
+    header = source.layout.header.cells
+    if not source.layout.sample:
+        list(source.rows())  # which may name a fault in the first row
+        raise TableError("there are no rows below the header")
+    if repeated := [name for name, count in Counter(header).items() if name and count > 1]:
+        place = f"line {source.header_line}"
+        raise TableError(f'two columns are called "{repeated[0]}"; rename one', place)
+    habits = _habits(source)
+    kept = {index for index, name in enumerate(header) if name in as_text}
+    body = _parse(source, limits, habits.mark or ".", kept | habits.doubtful)
+    columns = {}
+    for index, name in enumerate(header):
+        column = body[index]
+        if not name and column.isna().all():
+            continue
+        if isinstance(column.dtype, pd.StringDtype):
+            try:
+                column = _convert(column, None if index in kept else habits)
+            except spellings.AmbiguousError as error:
+                raise TableError(str(error), _place(source, index, error.value)) from error
+        columns[name or f"Unnamed: {index}"] = column
+    return pd.DataFrame(columns, copy=False)
+
+
+def _habits(source: Source) -> _Habits:
+    layout = source.layout
+    columns = [
+        [row.cells[i] for row in layout.sample if i < len(row.cells) and row.cells[i]]
+        for i in range(len(layout.header.cells))
+    ]
+    columns = [[cell for cell in column if cell not in _PADDED_GAPS] for column in columns]
+    orders = set().union(*map(spellings.date_orders, columns))
+    order = orders.pop() if len(orders) == 1 else None
+    shown = {min(found) for found in map(spellings.decimal_marks, columns) if len(found) == 1}
+    mark = min(shown) if len(shown) == 1 else None
+    if source.is_workbook:  # its real numbers were spelt with points, whatever its text shows
+        return _Habits("." if shown == {"."} else None, order, frozenset())
+    if mark == "." or (not shown and layout.separator != ";"):
+        return _Habits(mark, order, frozenset())
+    doubtful = (i for i, cells in enumerate(columns) if any(map(_COULD_BE_THOUSANDS.match, cells)))
+    return _Habits(mark, order, frozenset(doubtful))
+
+
+def _parse(source: Source, limits: TableLimits, mark: str, text: Collection[int]) -> pd.DataFrame:
+    layout = source.layout
+    named = len(layout.header.cells)
+    width = max(named, len(layout.sample[0].cells))
+    limits.check_shape(0, width)
+    body = source.text[layout.header.end :].encode().rstrip(b"\r\n")
+    most = min(limits.rows, limits.cells // width)
+
+    def read(**options: Any) -> pd.DataFrame:
+        frame: pd.DataFrame = pd.read_csv(
+            io.BytesIO(body),
+            sep=layout.separator,
+            header=None,
+            names=range(width),
+            dtype=dict.fromkeys(text, "str"),
+            decimal=mark,
+            skipinitialspace=True,
+            skip_blank_lines=named == 1,
+            low_memory=False,
+            nrows=most + 1,
+            **options,
+        )
+        limits.check_shape(len(frame), width)
+        return frame
+
+    try:
+        frame = read()
+        if named > 1 and (blank := frame.isna().all(axis=1)).any():
+            # Read again without them: their gaps have turned whole numbers into floats.
+            frame = read(skiprows=np.flatnonzero(blank))
+        if isinstance(frame.index, pd.RangeIndex) and frame.iloc[:, named:].isna().all(axis=None):
+            return frame
+    except (pd.errors.ParserError, pd.errors.EmptyDataError):
+        pass
+    # The first layer names the line at fault, or finds that only empty cells were surplus.
+    body = "\n".join(
+        layout.separator.join('"' + cell.replace('"', '""') + '"' for cell in row.cells)
+        for row in source.rows()
+    ).encode()
+    return read()
+
+
+def _convert(column: "pd.Series[Any]", habits: _Habits | None) -> "pd.Series[Any]":
+    codes, distinct = pd.factorize(column)
+    stripped = [value.strip() for value in distinct.tolist()]
+    present = np.array([value not in _PADDED_GAPS for value in stripped], dtype=bool)
+    values = [value for value in stripped if value not in _PADDED_GAPS]
+    # A gap has the code -1, which picks the -1 that is appended here.
+    codes = np.append(np.where(present, present.cumsum() - 1, -1), -1)[codes]
+    typed = _typed(values, habits) if habits and values else None
+    if typed is None:
+        return pd.Series(pd.array(values, dtype="str").take(codes, allow_fill=True))
+    return pd.Series(typed).reindex(codes).reset_index(drop=True)
+
+
+def _typed(values: list[str], habits: _Habits) -> Any:
+    if all(value.lower() in _TRUTHS for value in values):
+        return [_TRUTHS[value.lower()] for value in values]
+    numbers = spellings.to_numbers(values, habits.mark)
+    return spellings.to_dates(values, habits.date_order) if numbers is None else numbers
+
+
+def _place(source: Source, index: int, value: str) -> str:
+    line = next((row.line for row in source.rows() if row.cells[index] == value), None)
+    column = f'column "{source.layout.header.cells[index]}"'
+    return f"line {line}, {column}" if line else column

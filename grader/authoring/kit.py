@@ -7,6 +7,8 @@ from decimal import ROUND_HALF_UP, Decimal, localcontext
 from numbers import Real
 from typing import TYPE_CHECKING, Any
 
+from grader.questions.quoting import grid
+
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from matplotlib.figure import Figure
@@ -35,12 +37,8 @@ def signed(value: Any, decimals: int = 4) -> str:
 
 def table(header: Iterable[Any], rows: Iterable[Iterable[Any]], decimals: int = 4) -> str:
     """A Markdown table, set apart by blank lines."""
-    lines = [[_cell(value, decimals) for value in row] for row in (header, *rows)]
-    width = len(lines[0])
-    if any(len(line) != width for line in lines):
-        raise ValueError(f"every row of the table needs {width} cells, as its header has")
-    lines.insert(1, ["---"] * width)
-    return "\n\n" + "".join(f"| {' | '.join(line)} |\n" for line in lines) + "\n"
+    first, *rest = ([_cell(value, decimals) for value in row] for row in (header, *rows))
+    return f"\n\n{grid(first, rest)}\n\n"
 
 
 def _cell(value: Any, decimals: int) -> str:
@@ -48,7 +46,7 @@ def _cell(value: Any, decimals: int) -> str:
         return ""
     if isinstance(value, Real) and not isinstance(value, bool):
         return tidy(value, decimals)
-    return " ".join(str(value).split()).replace("|", r"\|")
+    return str(value)
 
 
 def plot(width: float = 5, height: float = 3.2) -> tuple["Figure", "Axes"]:

@@ -21,11 +21,11 @@ from grader.sandbox.channel import HEADER
 from grader.sandbox.errors import Reason, SandboxFailure, Stopped
 from grader.sandbox.meter import Meter
 from grader.sandbox.output import Output
-from grader.sandbox.spare import PATIENCE_SECONDS, Spare
+from grader.sandbox.spare import PATIENCE_SECONDS, PIPE_BYTES, Spare
 
 TICK_SECONDS = 0.02
 EXIT_GRACE_SECONDS = 0.5  # a process closes its pipes a moment before it is seen to end
-PIPE_BYTES = 1 << 20  # the most that one pipe holds
+OWN_ENDS = (Reason.EXITED, Reason.KILLED)
 
 
 def wall_seconds(limits: Limits) -> float:
@@ -66,9 +66,11 @@ class Child:
             return self._cpu if self._closed.is_set() else self._meter.cpu_seconds()
 
     def send(self, message: bytes) -> None:
-        self._require_open()
-        if self._end is not None or self._broken is not None:
+        self._require_sound()
+        if self._end is not None:
             self._stop()
+        if len(message) > PIPE_BYTES // 16:
+            self._spare.widen()
         for part in (HEADER.pack(len(message)), message):
             rest = memoryview(part)
             while rest:
@@ -81,14 +83,13 @@ class Child:
 
     def receive(self, max_bytes: int) -> bytes:
         """The next message, which may have been sent just before the function ended."""
-        self._require_open()
+        self._require_sound()
         (size,) = HEADER.unpack(self._read(HEADER.size))
         if size > max_bytes:
             self._stop(Reason.PROTOCOL)
         message = self._read(size)
         self._measure()
-        if self._broken is not None or self._blind is not None:
-            self._stop()
+        self._require_sound()
         return message
 
     def cut_output(self) -> str:
@@ -105,9 +106,11 @@ class Child:
                 self._cpu = self._meter.cpu_seconds()
                 self._closed.set()
 
-    def _require_open(self) -> None:
+    def _require_sound(self) -> None:
         if self._closed.is_set():
             raise ValueError("This run is closed.")
+        if self._broken is not None or self._blind is not None:
+            self._stop()
 
     def _watch(self) -> None:
         while not self._closed.wait(TICK_SECONDS):
@@ -182,7 +185,7 @@ class Child:
             self._measure()
             self._spare.kill()
             self._end = self._judge(self._broken or reason)
-        if isinstance(self._end, Stopped) and self._end.reason not in _OWN_ENDS:
+        if isinstance(self._end, Stopped) and self._end.reason not in OWN_ENDS:
             self._broken = self._end.reason
         raise self._end
 
@@ -196,6 +199,3 @@ class Child:
         if reason is None or (reason is Reason.PROTOCOL and status != -signal.SIGKILL):
             reason = Reason.KILLED if status < 0 else Reason.EXITED
         return Stopped(reason, signal=-status) if status < 0 else Stopped(reason, exit_code=status)
-
-
-_OWN_ENDS = (Reason.EXITED, Reason.KILLED)

@@ -57,7 +57,8 @@ class WarmParent:
             self._control, far = wire.pair()
             undo.enter_context(self._control)
             arguments = [Path(__file__).parents[2], self.folder, self.owner, far.fileno()]
-            with far, (self.folder / "log").open("wb") as log:
+            self._log = log = undo.enter_context(tempfile.TemporaryFile(dir=self.folder))
+            with far:
                 self._keeper = subprocess.Popen(
                     [
                         *(sys.executable, "-s", "-P", "-u", "-c", BOOT),
@@ -86,7 +87,9 @@ class WarmParent:
         try:
             self.walls = Walls(wire.hear(self._control, WARMING_SECONDS)[0]["walls"])
         except (OSError, EOFError) as error:
-            raise SandboxFailure(f"The sandbox's warm parent did not start: {error}.") from error
+            self._log.seek(0)
+            said = self._log.read().decode(errors="replace")[-2000:].strip()
+            raise SandboxFailure(f"The warm parent did not start: {said or error}") from error
         return self.walls
 
     def take(self) -> Spare:
@@ -109,7 +112,7 @@ class WarmParent:
     def close(self) -> None:
         if self.owner != os.getpid():  # a copy made by a fork of the owner
             return
-        with self._control, suppress(OSError):
+        with self._control, self._log, suppress(OSError):
             self._control.shutdown(socket.SHUT_RDWR)
         try:
             self._keeper.wait(PATIENCE_SECONDS)

@@ -6,16 +6,13 @@ libraries cost a run nothing. Resource limits, set a little above these, stand b
 
 import math
 import os
-import stat
 import time
-from collections.abc import Iterator
 from contextlib import suppress
-from itertools import chain
 from pathlib import Path
 
 from grader.contract import Limits
-from grader.sandbox import scratch
 from grader.sandbox.errors import Reason
+from grader.sandbox.scratch_meter import ScratchMeter
 from grader.sandbox.settings import Order
 from grader.sandbox.spare import Spare
 
@@ -23,7 +20,6 @@ MAX_THREADS = 128
 MAX_FILES = 2_000
 ADDRESS_HEADROOM = 512 << 20  # for thread stacks and libraries, which are mapped but little used
 DISK_HEADROOM = 1 << 20  # so that the meter sees an excess before the kernel refuses a write
-MAPS_EVERY_SECONDS = 0.1  # the list of mappings is slow to read
 STATUS_FIELDS = (b"VmSize", b"VmHWM", b"VmPTE", b"VmSwap", b"RssFile", b"RssShmem", b"Threads")
 
 
@@ -37,8 +33,7 @@ class Meter:
         self._cpu_before = time.clock_gettime(self._clock)
         self._cpu = 0.0
         self._mapped_files = 0
-        self._unlinked: set[int] = set()
-        self._maps_due = time.monotonic() + MAPS_EVERY_SECONDS
+        self._on_host = ScratchMeter(spare, spare.folder) if spare.folder else None
         status = self._status()
         if not status:
             raise ProcessLookupError("the fork has gone")
@@ -99,49 +94,11 @@ class Meter:
 
     def _disk_is_over(self) -> bool:
         most_files = self._files_before + MAX_FILES
-        try:
-            size, files = self._disk(most_files)
-        except OSError:  # a folder made too deep or too private to measure
-            return True
-        if files > most_files or size - self._bytes_before > self._limits.disk_mb << 20:
-            return True
-        return self._spare.folder is not None and self._hides_mapped_file()
+        size, files = self._disk(most_files)
+        return files > most_files or size - self._bytes_before > self._limits.disk_mb << 20
 
     def _disk(self, most_files: float) -> tuple[int, int]:
-        if self._spare.folder is None:
-            disk = os.fstatvfs(self._spare.scratch)
-            return (disk.f_blocks - disk.f_bfree) * disk.f_frsize, disk.f_files - disk.f_ffree
-        sizes: dict[int, int] = {}
-        for found in chain(scratch.entries(self._spare.folder), self._deleted_but_open()):
-            # Whole blocks, as a tmpfs counts them, and a sparse file at its full length.
-            regular = stat.S_ISREG(found.st_mode)
-            sizes[found.st_ino] = -(-found.st_size // 4096) * 4096 if regular else 0
-            if len(sizes) > most_files:
-                break
-        return sum(sizes.values()), len(sizes)
-
-    def _deleted_but_open(self) -> Iterator[os.stat_result]:
-        with suppress(OSError), os.scandir(f"{self._proc}/fd") as listing:
-            for entry in listing:
-                with suppress(OSError):
-                    found = entry.stat()
-                    if found.st_nlink == 0 and stat.S_ISREG(found.st_mode):
-                        yield found
-
-    def _hides_mapped_file(self) -> bool:
-        """Whether a deleted file is kept by a mapping alone, where its size cannot be read.
-
-        Python's own mappings keep a descriptor. Two sightings rule out one that is being closed.
-        """
-        if time.monotonic() < self._maps_due:
-            return False
-        self._maps_due = time.monotonic() + MAPS_EVERY_SECONDS
-        earlier, self._unlinked = self._unlinked, set()
-        folder = os.fsencode(self._spare.folder or "")
-        with suppress(OSError):
-            self._unlinked = {
-                int(line.split()[4])
-                for line in Path(self._proc, "maps").read_bytes().split(b"\n")
-                if line.endswith(b" (deleted)") and folder in line
-            } - {found.st_ino for found in self._deleted_but_open()}
-        return bool(earlier & self._unlinked)
+        if self._on_host is not None:
+            return self._on_host.usage(most_files)
+        tmpfs = os.fstatvfs(self._spare.scratch)
+        return (tmpfs.f_blocks - tmpfs.f_bfree) * tmpfs.f_frsize, tmpfs.f_files - tmpfs.f_ffree

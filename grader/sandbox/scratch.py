@@ -1,11 +1,11 @@
-"""A run's scratch folder: filling it, measuring it and removing it.
+"""A run's scratch folder: filling it and removing it.
 
 Confined code shapes this folder, so nothing here recurses, follows a link or trusts a mode.
 """
 
 import os
 import stat
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from contextlib import suppress
 from itertools import count
 from pathlib import Path
@@ -30,19 +30,6 @@ def fill(folder: int, files: Mapping[str, bytes]) -> None:
         descriptor = os.open(name, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600, dir_fd=folder)
         with os.fdopen(descriptor, "wb") as file:
             file.write(content)
-
-
-def entries(top: str) -> Iterator[os.stat_result]:
-    """Everything beneath a folder that may be changing. Raises OSError if part is out of reach."""
-    folders = [top]
-    while folders:
-        with suppress(FileNotFoundError, NotADirectoryError), os.scandir(folders.pop()) as listing:
-            for entry in listing:
-                with suppress(FileNotFoundError, NotADirectoryError):
-                    found = entry.stat(follow_symlinks=False)
-                    if stat.S_ISDIR(found.st_mode):
-                        folders.append(entry.path)
-                    yield found
 
 
 def remove(top: Path) -> None:

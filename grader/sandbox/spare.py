@@ -14,6 +14,7 @@ from pathlib import Path
 from grader.sandbox import scratch, wire
 
 PATIENCE_SECONDS = 120  # for steps of ours that take milliseconds on a quiet host
+PIPE_BYTES = 1 << 20
 
 
 class Spare:
@@ -57,9 +58,19 @@ class Spare:
         self._held.callback(os.close, descriptors[0])
         return descriptors[0]
 
-    def kill(self) -> None:
+    def signal(self, number: int) -> None:
         with suppress(ProcessLookupError):
-            signal.pidfd_send_signal(self.pidfd, signal.SIGKILL)
+            signal.pidfd_send_signal(self.pidfd, number)
+
+    def kill(self) -> None:
+        self.signal(signal.SIGKILL)
+
+    def widen(self) -> None:
+        """Let a large message through in fewer turns, where the host allows it."""
+        import fcntl  # absent on Windows, where this module must still import
+
+        with suppress(OSError):
+            fcntl.fcntl(self.writer, fcntl.F_SETPIPE_SZ, PIPE_BYTES)
 
     def ended(self, seconds: float) -> bool:
         poll = select.poll()

@@ -57,6 +57,11 @@ def _keep(settings: Settings, folder: Path, owner: int, control: socket.socket) 
         raise Unavailable(f"The sandbox needs pidfd_open, from Linux 5.3 ({error}).") from error
     if os.getppid() != owner:
         return
+    if not kernel.can_filter():
+        raise Unavailable(
+            "The sandbox needs seccomp filters. Use a kernel built with CONFIG_SECCOMP_FILTER, "
+            "and run it natively: emulators such as qemu-user do not pass filters on."
+        )
     for library in settings.libraries:
         if library not in sys.path:
             site.addsitedir(library)

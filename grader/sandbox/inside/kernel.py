@@ -1,6 +1,7 @@
 """The system calls that Python 3.11 does not wrap."""
 
 import ctypes
+import errno
 import os
 import signal
 
@@ -32,6 +33,15 @@ def die_with_parent() -> None:
 def drop_privileges() -> None:
     call("prctl", PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0)
     call("capset", (ctypes.c_uint32 * 2)(CAPABILITY_VERSION, 0), (ctypes.c_uint32 * 6)())
+
+
+def can_filter() -> bool:
+    """A kernel that takes filters gets as far as objecting to this one's null address."""
+    try:
+        call("prctl", PR_SET_SECCOMP, SECCOMP_MODE_FILTER, 0, 0, 0)
+    except OSError as error:
+        return error.errno == errno.EFAULT
+    return False
 
 
 def load_filter(instructions: bytes) -> None:

@@ -13,6 +13,7 @@ from pathlib import Path
 from grader.sandbox.settings import SITE_NAMES, Settings
 
 GRADER = Path(__file__).parents[2]
+HOME = GRADER.parent.resolve()  # a checkout, or site-packages
 COURSEWARE = "courseware"
 SHARED_LIBRARIES = ("/lib", "/lib64", "/usr/lib", "/usr/lib64", "/usr/local/lib")
 SYSTEM = (
@@ -44,41 +45,36 @@ def under(path: Path, folders: Iterable[Path]) -> bool:
 
 
 def survey(settings: Settings) -> View:
-    """Work out the view, and take what lies outside it off the import path."""
+    """Work out the view, and take checkouts off the import path."""
     checkouts = [
         folder
-        for folder in _real([GRADER.parent, *sys.path])
-        if folder.name not in SITE_NAMES
-        and (folder == GRADER.parent.resolve() or os.path.isdir(folder / COURSEWARE))  # noqa: PTH112
+        for folder in _real([HOME, *sys.path])
+        if folder.name not in SITE_NAMES and (_exists(folder / COURSEWARE) or folder == HOME)
     ]
     sys.path[:] = [entry for entry in sys.path if Path(entry).resolve() not in checkouts]
     imports = _real([*sys.path, GRADER])
-    libraries = [*SHARED_LIBRARIES, Path(sys.base_prefix, "lib"), Path(sys.prefix, "lib")]
+    libraries = [*SHARED_LIBRARIES, f"{sys.base_prefix}/lib", f"{sys.prefix}/lib"]
     hidden = _real(settings.hidden)
     extra = [path for path in settings.readable if not under(Path(path).resolve(), hidden)]
-    beside = _real([GRADER.parent, *sys.path, *checkouts, *extra])
-    courseware = _real(folder / COURSEWARE for folder in beside)
+    beside = _real([HOME, *sys.path, *checkouts, *extra])
+    courseware = _real(filter(_exists, (folder / COURSEWARE for folder in beside)))
     names = [
-        Path(path)
-        for path in (*sys.path, GRADER, *libraries, *SYSTEM, *extra)
-        if os.path.exists(path) and not under(Path(path).resolve(), courseware)  # noqa: PTH110
+        name
+        for name in map(Path, (*sys.path, str(GRADER), *libraries, *SYSTEM, *extra))
+        if _exists(name) and not under(name.resolve(), courseware)
     ]
     wanted = _real(names)
-    other_pythons = [
+    pythons = [
         *(found for folder in _real(libraries) for found in folder.glob("python*")),
-        *(folder / name for folder in imports for name in SITE_NAMES),
+        *filter(_exists, (folder / name for folder in imports for name in SITE_NAMES)),
     ]
-    # The interpreter's own folders stay readable inside a hidden one: nothing runs without them.
+    # Python's own folders stay readable inside a hidden one: nothing runs without them.
+    needed = [path for path in wanted if path not in checkouts]
+    fenced = [path for path in _real([*hidden, *pythons, *checkouts]) if under(path, wanted)]
     holes = [
-        *(path for path in courseware if os.path.exists(path)),  # noqa: PTH110
+        *courseware,
         *(path for path in hidden if path in wanted),
-        *(hole for path in hidden if under(path, wanted) for hole in _all_but(path, wanted)),
-        *(
-            hole
-            for path in _real([*other_pythons, *checkouts])
-            if under(path, wanted) and path.exists()
-            for hole in _all_but(path, [each for each in wanted if each not in checkouts])
-        ),
+        *(hole for path in fenced for hole in _all_but(path, needed)),
     ]
     roots = _outermost(path for path in wanted if not under(path, holes))
     return View(
@@ -87,6 +83,10 @@ def survey(settings: Settings) -> View:
         holes=_outermost(hole for hole in holes if under(hole, roots)),
         imports=tuple(imports),
     )
+
+
+def _exists(path: Path) -> bool:
+    return os.access(path, os.F_OK)  # Path.exists raises behind a folder that we cannot enter
 
 
 def _real(paths: Iterable[str | Path]) -> list[Path]:

@@ -9,6 +9,7 @@ import errno
 import fcntl
 import mmap
 import os
+import signal
 import struct
 import termios
 from collections.abc import Iterator
@@ -50,9 +51,11 @@ Test = tuple[int, int, int]  # an argument's position, a mask, and the value und
 
 def _conditional() -> Iterator[tuple[str, list[Test]]]:
     yield "clone", [(0, THREAD | NOT_THREAD, THREAD)]
-    for name in ("kill", "tgkill", "sched_getaffinity"):
-        yield name, [(0, ALL_BITS, STAND_IN)]
-    yield "sched_getaffinity", [(0, ALL_BITS, 0)]
+    for number in range(signal.SIGRTMIN):
+        if number != signal.SIGCONT:  # or a run could undo the meter's pause
+            yield "kill", [(0, ALL_BITS, STAND_IN), (1, ALL_BITS, number)]
+            yield "tgkill", [(0, ALL_BITS, STAND_IN), (2, ALL_BITS, number)]
+    yield from (("sched_getaffinity", [(0, ALL_BITS, pid)]) for pid in (0, STAND_IN))
     yield "prlimit64", [(0, ALL_BITS, 0), (2, 2**64 - 1, 0)]  # reading only
     for name, flags in (("open", 1), ("openat", 2)):
         yield name, [(flags, os.O_ACCMODE | os.O_TRUNC, os.O_RDONLY)]

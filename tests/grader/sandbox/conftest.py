@@ -1,0 +1,22 @@
+import pytest
+
+from grader.sandbox import Walls
+from tests.grader.sandbox.driving import new_sandbox
+
+
+@pytest.fixture(scope="session", params=list(Walls))
+def walls(request):
+    return request.param
+
+
+@pytest.fixture(scope="module")
+def sandbox(walls):
+    with new_sandbox(walls=walls) as sandbox:
+        yield sandbox
+
+
+@pytest.fixture(scope="module")
+def usual():
+    """For behaviour that does not depend on the walls."""
+    with new_sandbox() as sandbox:
+        yield sandbox

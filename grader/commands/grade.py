@@ -1,0 +1,109 @@
+"""Grade files against a task's folder, in the sandbox and with no database."""
+
+import argparse
+import json
+import math
+import sys
+import textwrap
+from collections.abc import Iterator
+from dataclasses import asdict
+from pathlib import Path
+
+from grader.contract import AuthorError, Report, Result, Standing, Status
+
+_SETS = ("train", "public", "private", "hidden")
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("task_dir", type=Path, metavar="TASK_DIR", help="holds task.toml")
+    parser.add_argument("files", nargs="+", metavar="FILE", help="a script, notebook or table")
+    parser.add_argument("--seed", type=int, default=0, help="for the data and its split")
+    parser.add_argument("--json", action="store_true", help="print one line of JSON a file")
+
+
+def run(args: argparse.Namespace) -> int:
+    from grader.authoring.tasks import load_task
+    from grader.grading import Grader, limits
+    from grader.sandbox import SandboxFailure
+
+    show = _print_json if args.json else _print_text
+    if missing := [file for file in args.files if not Path(file).is_file()]:
+        print(f"There is no such file: {', '.join(missing)}", file=sys.stderr)
+        return 1
+    try:
+        folder = load_task(args.task_dir)
+        with Grader(hidden=[args.task_dir]) as grader:
+            prepared = grader.prepare(folder, args.seed)
+            for finding in prepared.findings:
+                print(f"Audit: {finding.message}", file=sys.stderr)
+            for file in args.files:
+                with Path(file).open("rb") as opened:
+                    content = opened.read(limits.max_bytes(file) + 1)
+                show(file, grader.grade(prepared, Path(file).name, content))
+    except (AuthorError, SandboxFailure) as error:
+        print(error, file=sys.stderr)
+        status = Status.AUTHOR_ERROR if isinstance(error, AuthorError) else Status.PLATFORM_ERROR
+        for file in args.files if args.json else ():
+            show(file, Result(Report(status, "The task could not be prepared.")))
+        return 1
+    except OSError as error:
+        print(error, file=sys.stderr)
+        return 1
+    return 0
+
+
+def _print_json(file: str, result: Result) -> None:
+    line = {
+        "file": file,
+        "status": result.status,
+        "seconds": result.seconds,
+        "metrics": {rows: result.metrics.get(rows, {}) for rows in _SETS},
+        "feedback": asdict(result.report),
+        "mark": result.private.mark if result.private else None,
+    }
+    print(json.dumps(_finite(line)), flush=True)
+
+
+def _finite(value: object) -> object:
+    """JSON has no infinity."""
+    if isinstance(value, dict):
+        return {key: _finite(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [_finite(item) for item in value]
+    return None if isinstance(value, float) and not math.isfinite(value) else value
+
+
+def _print_text(file: str, result: Result) -> None:
+    body = textwrap.indent("\n".join(filter(None, _paragraphs(result))), "  ")
+    text = f"{file}: {result.status} in {result.seconds:.2f} s\n{body}"
+    # A submission's output could otherwise send escape sequences to the terminal.
+    print("".join(c if c.isprintable() or c in "\n\t" else "\ufffd" for c in text), flush=True)
+
+
+def _paragraphs(result: Result) -> Iterator[str]:
+    report = result.report
+    yield report.message
+    if report.train:
+        yield "train    " + "  ".join(f"{key} {value:.4g}" for key, value in report.train.items())
+    for rows, standing in (("public", report.public), ("private", result.private)):
+        if standing:
+            yield f"{rows:<9}{_standing(standing)}"
+    for outcome in report.functions:
+        yield f"{outcome.name}: " + ("passed" if outcome.passed else f"failed. {outcome.message}")
+    yield report.traceback
+    for hint in report.diagnoses:
+        yield textwrap.fill(f"{hint.title}. {hint.advice}", 96)
+        yield textwrap.indent(hint.fix, "    ")
+    if report.plots:
+        yield f"Plots: {len(report.plots)}. --json gives them as PNG images."
+    if report.log.strip():
+        yield "Output:\n" + textwrap.indent(report.log.rstrip(), "    ")
+
+
+def _standing(standing: Standing) -> str:
+    parts = []
+    for key, score in standing.scores.items():
+        bounded = score.low is not None and score.high is not None
+        interval = f" ({score.low:.4g} to {score.high:.4g})" if bounded else ""
+        parts.append(f"{key} {score.value:.4g}{interval}")
+    return "  ".join(parts + ([] if standing.mark is None else [f"mark {standing.mark:.0%}"]))

@@ -90,7 +90,9 @@ def _target_fault(task: Task, frame: pd.DataFrame) -> str | None:
         return "the target is the only column, which leaves nothing to predict it from"
     if task.kind is not Kind.REGRESSION:
         if (count := labels.nunique()) > MAX_CLASSES:
-            return f"{count:,} classes are more than the limit of {MAX_CLASSES}; is this regression?"
+            return (
+                f"{count:,} classes are more than the limit of {MAX_CLASSES}; is this regression?"
+            )
     elif labels.dtype.kind not in "iuf":
         words = labels[pd.to_numeric(labels, errors="coerce").isna()]
         value = (words if len(words) else labels).iloc[0]

@@ -21,6 +21,10 @@ class Metric:
     needs_target: bool = True
     decides: bool = True  # may come first, and so decide the mark
 
+    @property
+    def perfect(self) -> float:
+        return 1.0 if self.higher_is_better else 0.0
+
     def gain(self, score: float, over: float) -> float:
         """How much better `score` is than `over`; negative when it is worse."""
         return score - over if self.higher_is_better else over - score

@@ -7,7 +7,6 @@ The meter is read again before each message is handed over: no result comes from
 
 import os
 import select
-import signal
 import threading
 import time
 from collections.abc import Mapping
@@ -24,7 +23,6 @@ from grader.sandbox.output import Output
 from grader.sandbox.spare import PATIENCE_SECONDS, PIPE_BYTES, Spare
 
 TICK_SECONDS = 0.02
-EXIT_GRACE_SECONDS = 0.5  # a process closes its pipes a moment before it is seen to end
 OWN_ENDS = (Reason.EXITED, Reason.KILLED)
 
 
@@ -48,6 +46,7 @@ class Child:
         self._metering = threading.Lock()
         self._closed = threading.Event()
         self._printing = True
+        self._leaving = False
 
         if spare.folder is not None:
             needed = sum(map(len, files.values())) + (limits.disk_mb << 20)
@@ -86,7 +85,8 @@ class Child:
         self._require_sound()
         (size,) = HEADER.unpack(self._read(HEADER.size))
         if size > max_bytes:
-            self._stop(Reason.PROTOCOL)
+            self._broken = self._broken or Reason.PROTOCOL
+            self._stop()
         message = self._read(size)
         self._measure()
         self._require_sound()
@@ -126,7 +126,8 @@ class Child:
             except OSError as error:  # what cannot be measured does not run
                 self._blind, excess = error, Reason.EXITED
             if excess is not None:
-                self._broken = None if excess is Reason.EXITED else excess
+                self._leaving = excess is Reason.EXITED
+                self._broken = self._broken or (None if self._leaving else excess)
                 self._spare.kill()
 
     def _read(self, size: int) -> bytes:
@@ -178,7 +179,8 @@ class Child:
         return self._waited > allowed + self._excused
 
     def _hung_up(self) -> NoReturn:
-        self._stop(None if self._spare.ended(EXIT_GRACE_SECONDS) else Reason.PROTOCOL)
+        self._measure()  # a process gives up its memory, and so its accounts, before its pipes
+        self._stop(None if self._leaving else Reason.PROTOCOL)
 
     def _stop(self, reason: Reason | None = None) -> NoReturn:
         if self._end is None:
@@ -196,6 +198,6 @@ class Child:
             return SandboxFailure("The sandbox's warm parent died during the run.")
         if self._blind is not None:
             return SandboxFailure(f"The run could not be measured: {self._blind}")
-        if reason is None or (reason is Reason.PROTOCOL and status != -signal.SIGKILL):
+        if reason is None:
             reason = Reason.KILLED if status < 0 else Reason.EXITED
         return Stopped(reason, signal=-status) if status < 0 else Stopped(reason, exit_code=status)

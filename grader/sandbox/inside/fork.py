@@ -83,6 +83,7 @@ def _confine(plan: Plan, line: socket.socket) -> Callable[[Channel], object]:
     _limit(resource.RLIMIT_CORE, 1)  # unlike 0, this also stops a dump to a crash reporter
     _limit(resource.RLIMIT_SIGPENDING, SPARE_TASKS)
     scratch = _settle(plan)
+    layer = plan.landlock.own_layer(scratch) if plan.landlock else None
     folder = os.open(scratch, os.O_RDONLY | os.O_DIRECTORY)
     wire.tell(line, [folder], folder=None if plan.root else scratch)
     os.close(folder)
@@ -91,8 +92,8 @@ def _confine(plan: Plan, line: socket.socket) -> Callable[[Channel], object]:
     if plan.root:
         plan.root.seal(order)
     kernel.drop_privileges()
-    if plan.landlock:
-        plan.landlock.enforce(scratch)
+    if plan.landlock and layer is not None:
+        plan.landlock.enforce(layer)
     _limit(resource.RLIMIT_CPU, order.cpu_seconds)
     _limit(resource.RLIMIT_AS, order.address_bytes)
     _limit(resource.RLIMIT_FSIZE, order.scratch_bytes)

@@ -45,11 +45,13 @@ class Landlock:
         pieces = (grant for root in view.roots for grant in _around_holes(root, view))
         self.shared = self._layer([null, (str(scratches), WRITE), (str(proc), READ), *pieces])
 
-    def enforce(self, scratch: str) -> None:
+    def own_layer(self, scratch: str) -> RulesetFd:
         # Left open: a rule follows the inode, and /proc makes a new one once nothing holds it.
         os.open("/proc/self/maps", os.O_PATH)
-        own = self._layer([*self._roots, (scratch, WRITE), ("/proc/self/maps", READ)])
-        for layer in (self.shared, own):
+        return self._layer([*self._roots, (scratch, WRITE), ("/proc/self/maps", READ)])
+
+    def enforce(self, own: RulesetFd) -> None:
+        for layer in (own, self.shared):  # each layer copies those before it, so the large is last
             py_landlock.restrict_self(layer, None)
             os.close(layer)
 

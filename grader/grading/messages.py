@@ -6,6 +6,7 @@ from typing import Annotated, Any, Literal
 import numpy as np
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, TypeAdapter
 
+from grader.grading.cases import MAX_CASES
 from grader.harness import wire
 from grader.harness.causes import Cause
 from grader.harness.plots import MAX_PLOT_BYTES, MAX_PLOTS
@@ -88,14 +89,14 @@ class Failed(Shown):
 class Opened(Shown):
     step: Literal["open"]
     answer: Answer | None = None
-    results: Annotated[list[Call], Field(fail_fast=True)] = []
+    results: Annotated[list[Call], Field(max_length=MAX_CASES)] = []
     data: bytes = b""
 
 
 class Hidden(_Part):
     step: Literal["hidden"]
     answer: Answer | None = None
-    results: Annotated[list[Call], Field(fail_fast=True)] = []
+    results: Annotated[list[Call], Field(max_length=MAX_CASES)] = []
 
 
 class HiddenFailed(Failure):

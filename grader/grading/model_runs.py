@@ -1,8 +1,9 @@
 """The two phases of a model task, from outside the sandbox."""
 
+import json
 from dataclasses import replace
 
-from grader.contract import Mode, Report, Result, Status
+from grader.contract import Kind, Mode, Report, Result, Status
 from grader.grading import messages, runs, sealed
 from grader.grading.prepared import Prepared
 from grader.harness import orders
@@ -13,7 +14,7 @@ from grader.scoring.catalogue import needs_probabilities
 from grader.scoring.predictions import PredictionError, Predictions
 
 CHECKED = "Your code ran and its predictions have the right form. No attempt was used."
-_BYTES_A_ROW = 256  # a label, or a few numbers
+_BYTES_A_ROW = 32  # a number, or a cluster's name
 _SPARE_BYTES = 2 * 1024**2  # so that a table of the wrong shape can be described, not just refused
 
 
@@ -56,7 +57,9 @@ def predict(
             message = run.receive()
         answer = run.expect(messages.Opened, message).answer
         train = _read(run, prepared, answer, len(dataset.sample))
-        if mode is Mode.CHECK or (mode is Mode.GUARDED and prepared.scorer.open_diagnosis(train)):
+        # A forecaster always looks past its training rows, so it can't be judged on them.
+        guarded = mode is Mode.GUARDED and not task.split.time
+        if mode is Mode.CHECK or (guarded and prepared.scorer.open_diagnosis(train)):
             return run.shown, train, None
 
         run.send_hidden(prepared.hidden_message)
@@ -102,7 +105,8 @@ def _read(
 
 def _room(prepared: Prepared) -> int:
     dataset = prepared.dataset
-    labels = dataset.train_labels
-    classes = labels.nunique() if labels is not None and needs_probabilities(prepared.task) else 0
+    classes = prepared.scorer.classes
+    labels = classes.labels if classes and prepared.task.kind is Kind.CLASSIFICATION else ()
+    longest = max((len(json.dumps(str(label))) for label in labels), default=0)
     rows = max(len(dataset.sample), len(dataset.hidden_features))
-    return _SPARE_BYTES + rows * (_BYTES_A_ROW + 8 * classes)
+    return _SPARE_BYTES + rows * (_BYTES_A_ROW + longest + 8 * len(labels))

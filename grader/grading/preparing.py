@@ -90,8 +90,10 @@ def _with_reference(
         anchors=scorer.public_anchors,
     )
     findings = audit(folder.task, dataset, reference)
-    facts = replace(facts, card=card, findings=findings, private_anchors=scorer.private_anchors)
-    return Prepared(facts, dataset, stored)
+    private = scorer.anchors("private", reference)
+    return Prepared(
+        replace(facts, card=card, findings=findings, private_anchors=private), dataset, stored
+    )
 
 
 def _with_expected(sandbox: Sandbox, folder: TaskFolder, facts: Facts, cases: Cases) -> Prepared:

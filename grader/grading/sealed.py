@@ -21,6 +21,7 @@ _CAUSES = {
     ),
     Cause.GAPS: "It met a gap. Fill gaps inside the model, with a SimpleImputer for every column.",
     Cause.TEXT: "It met text where it expected a number.",
+    Cause.UNUSABLE: "It did not return one prediction for each row, in their order.",
     Cause.OTHER: "It raised an exception.",
 }
 
@@ -28,7 +29,8 @@ ADVICE = "Nothing more is shown from hidden rows. Check tries awkward rows with 
 
 
 def status(failure: Failure) -> Status:
-    return Status.MEMORY if failure.cause is Cause.MEMORY else Status.ERROR
+    special = {Cause.MEMORY: Status.MEMORY, Cause.UNUSABLE: Status.INVALID}
+    return special.get(failure.cause, Status.ERROR)
 
 
 def describe(failure: Failure, program: Program, on: str) -> str:

@@ -35,7 +35,9 @@ def grade(prepared: Prepared, content: bytes, mode: Mode) -> Result:
         if needs_probabilities(prepared.task):
             columns, probabilities, classes = _take_probabilities(columns, labels)
         if columns or probabilities is None or classes is None:
-            values = _values(_choose(columns, prepared.task.target), labels)
+            cells = _choose(columns, prepared.task.target)
+            named = prepared.task.kind is Kind.CLUSTERING  # any names will do
+            values = _text(cells) if named else _values(cells, labels)
         else:
             values = classes[probabilities.argmax(axis=1)]
         hidden = prepared.scorer.read(values, len(features), probabilities, classes)
@@ -112,8 +114,6 @@ def _take_probabilities(columns: Columns, labels: dict[str, Any]) -> tuple[Colum
             f"This task scores probabilities. Give a column for each class, headed {wanted}."
         )
     table = [_values(named[label], {}) for label in labels]
-    if any(column.dtype == object for column in table):
-        raise Refused("The columns of probabilities must hold numbers alone.")
     rest = [(name, cells) for name, cells in columns if name not in labels]
     return rest, np.column_stack(table), np.array(list(labels.values()), dtype=object)
 
@@ -128,19 +128,21 @@ def _choose(columns: Columns, target: str) -> list[str]:
     )
 
 
+def _text(cells: list[str]) -> np.ndarray:
+    return np.array([None if cell in ("", "NA", "NaN") else cell for cell in cells], dtype=object)
+
+
 def _values(cells: list[str], labels: dict[str, Any]) -> np.ndarray:
-    if any(isinstance(label, str | bool) for label in labels.values()):
-        folded = {spelling.casefold(): label for spelling, label in labels.items()}
-        truths = folded if any(isinstance(label, bool) for label in labels.values()) else {}
-        if truths.keys() >= {cell.casefold() for cell in cells} or not truths:
-            return np.array([truths.get(c.casefold(), c or None) for c in cells], dtype=object)
+    if any(isinstance(label, str) for label in labels.values()):
+        return _text(cells)
     present = np.array([cell.casefold() not in _GAPS for cell in cells])
     written = [
         {"true": "1", "false": "0"}.get(c.casefold(), c) for c in np.array(cells, object)[present]
     ]
     numbers = spellings.to_numbers(written, None) if written else np.zeros(0)
     if numbers is None:
-        return np.array(cells, dtype=object)
+        odd = next((cell for cell in written if not spellings.decimal_marks([cell])), written[0])
+        raise Refused(f"Numbers were expected, and this file holds {odd[:40]!r}.")
     values = np.full(len(cells), np.nan)
     values[present] = numbers
     return values

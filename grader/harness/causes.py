@@ -9,12 +9,17 @@ from enum import StrEnum
 from grader.harness import tracebacks
 
 
+class Unusable(Exception):
+    """The code ran, but what it left can't be graded. The message says why."""
+
+
 class Cause(StrEnum):
     MEMORY = "memory"
     UNSEEN = "unseen"
     COLUMNS = "columns"
     GAPS = "gaps"
     TEXT = "text"
+    UNUSABLE = "unusable"
     OTHER = "other"
 
 
@@ -32,6 +37,8 @@ _SIGNS = {
 def of(error: BaseException) -> Cause:
     if isinstance(error, MemoryError):
         return Cause.MEMORY
+    if isinstance(error, Unusable):
+        return Cause.UNUSABLE
     words = tracebacks.headline(error)[:2000]
     found = (cause for cause, sign in _SIGNS.items() if re.search(sign, words, re.IGNORECASE))
     return next(found, Cause.OTHER)

@@ -9,6 +9,7 @@ from typing import Any
 import pandas as pd
 
 from grader.contract import Kind
+from grader.harness.causes import Unusable
 from grader.harness.script import Script
 
 Training = Callable[[], tuple[pd.DataFrame, "pd.Series[Any] | None"]]
@@ -17,10 +18,6 @@ _METHODS = {
     Kind.CLUSTERING: ("predict", "fit_predict"),
     Kind.ANOMALY: ("predict", "fit_predict", "score_samples"),
 }
-
-
-class Unusable(Exception):
-    """The code ran, but what it left can't be graded. The message says why."""
 
 
 @dataclass(frozen=True)
@@ -39,10 +36,10 @@ def find(script: Script, kind: Kind) -> Form | None:
     names = script.names
     if _takes(names.get("fit"), 2):
         return Form("fit", names["fit"], trained=False)
-    if any(_takes(names.get(method), 1) for method in _METHODS.get(kind, ("predict",))):
-        methods = ("predict", "predict_proba", "fit_predict", "score_samples")
-        functions = {method: names[method] for method in methods if _takes(names.get(method), 1)}
-        return Form("predict", SimpleNamespace(**functions), trained=True)
+    methods = ("predict", "predict_proba", "fit_predict")
+    functions = SimpleNamespace(**{m: names[m] for m in methods if _takes(names.get(m), 1)})
+    if can_predict(functions, kind):
+        return Form("predict", functions, trained=True)
     model = names.get("model")
     if can_predict(model, kind):
         return Form("model", model, trained=is_fitted(model, script))

@@ -12,10 +12,9 @@ from grader.sandbox.channel import Channel
 
 def main(channel: Channel) -> None:
     order: GenerateOrder = take(channel)
-    script = Script(order)
+    script = Script(order, "generator")  # not __main__: its own demonstration need not run
     reply(channel, "ready")
     try:
-        script.names["__name__"] = "generator"  # its own demonstration need not run
         script.run()
         generate = script.names.get("generate")
         made = generate(np.random.default_rng(order.entropy)) if callable(generate) else None
@@ -24,7 +23,7 @@ def main(channel: Channel) -> None:
             message = f"It must define generate(rng), returning a {expected.__name__}."
             replies.close_open_phase(channel, "failed", message=message, status=Status.INVALID)
             return
-        data = made.to_csv(index=False).encode() if order.table else wire.dumps(made)
+        data = wire.dumps(made) if isinstance(made, dict) else made.to_csv(index=False).encode()
     except BaseException as error:
         replies.raised(channel, error, script, list)
     else:

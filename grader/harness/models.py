@@ -58,7 +58,7 @@ def _open_phase(channel: Channel, coach: Coach) -> Any:
         model = form.given
         model = forms.train(form, order.kind, training)
         answer = predicting.ask(model, coach.rows, order.kind, order.probabilities)
-    except forms.Unusable as refusal:
+    except causes.Unusable as refusal:
         return unusable(str(refusal))
     except BaseException as error:
         met = error

@@ -7,6 +7,7 @@ from typing import Any
 MAX_PLOTS = 12
 MAX_PLOT_BYTES = 400_000
 _LONGEST_SIDE = 1000  # pixels
+_LONGEST_INCHES = 30
 _DPI = 80
 
 _images: list[bytes] = []
@@ -47,6 +48,9 @@ def collect() -> list[bytes]:
 
 
 def render(figure: Any) -> bytes:
+    size = figure.get_size_inches()
+    if max(size) > _LONGEST_INCHES:  # or its text would be too few pixels to draw
+        figure.set_size_inches(size * _LONGEST_INCHES / max(size))
     dpi = min(_DPI, _LONGEST_SIDE / max(figure.get_size_inches()))
     while True:
         image = io.BytesIO()

@@ -7,7 +7,8 @@ import numpy as np
 import pandas as pd
 
 from grader.contract import Kind
-from grader.harness.forms import Unusable, as_input
+from grader.harness.causes import Unusable
+from grader.harness.forms import as_input
 
 _MAX_TEXT = 200
 
@@ -17,7 +18,10 @@ def ask(model: Any, features: pd.DataFrame, kind: Kind, probabilities: bool) -> 
         return method(as_input(model, features.copy(deep=False)))  # it may alter what it is given
 
     if kind is Kind.ANOMALY:
-        return {"values": _plain(_abnormality(model, call), features)}
+        scores = _plain(_abnormality(model, call), features)
+        # A detector's own `predict` marks the few outliers with -1 and the rest with 1.
+        verdicts = scores.dtype.kind in "if" and (np.abs(scores) == 1).all() and scores.sum() > 0
+        return {"values": -scores if verdicts else scores}
     method = model.predict if hasattr(model, "predict") else model.fit_predict
     answer: dict[str, object] = {"values": _plain(call(method), features)}
     if probabilities and hasattr(model, "predict_proba"):
@@ -30,18 +34,18 @@ def ask(model: Any, features: pd.DataFrame, kind: Kind, probabilities: bool) -> 
 
 
 def _abnormality(model: Any, call: Callable[[Any], Any]) -> Any:
-    # In scikit-learn, a higher score means a more normal row.
+    """In scikit-learn a higher score means a more normal row, so its scores are turned round."""
     last = getattr(model, "best_estimator_", model)
     while steps := getattr(last, "steps", None):
         last = steps[-1][1]
-    if type(last).__module__.startswith("sklearn."):
+    own = [vars(base) for base in type(last).__mro__ if not base.__module__.startswith("sklearn.")]
+    if not any("predict" in members for members in own):
         if hasattr(model, "score_samples"):
-            return -call(model.score_samples)
+            return -np.asarray(call(model.score_samples))
         if hasattr(last, "negative_outlier_factor_"):
             call(model.fit_predict)
             return -last.negative_outlier_factor_
-    method = next(m for m in ("predict", "fit_predict", "score_samples") if hasattr(model, m))
-    return call(getattr(model, method))
+    return call(model.predict if hasattr(model, "predict") else model.fit_predict)
 
 
 def _plain(values: Any, features: pd.DataFrame) -> np.ndarray:

@@ -13,11 +13,11 @@ from grader.harness.source import Cell
 
 
 class Script:
-    def __init__(self, order: Order) -> None:
+    def __init__(self, order: Order, name: str = "__main__") -> None:
         self.program = order.program
         self.trees: list[tuple[Cell, ast.Module]] = []
         self._order = order
-        self._module = ModuleType("__main__")
+        self._module = ModuleType(name)
         self.names: dict[str, Any] = vars(self._module)
 
     @cached_property
@@ -26,7 +26,7 @@ class Script:
 
     def run(self) -> None:
         surroundings.arrange(self.names, self._order)
-        sys.modules["__main__"] = self._module  # pickle and dataclasses look classes up there
+        sys.modules[self._module.__name__] = self._module  # pickle looks classes up there
         # All cells are parsed first, so a typing slip in the last doesn't wait for the training.
         for cell in self.program.cells:
             lines = [line + "\n" for line in cell.lines]

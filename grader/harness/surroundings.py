@@ -33,10 +33,10 @@ def arrange(names: dict[str, Any], order: Order) -> None:
     names["__file__"] = str(folder / "submission.py")
     sys.argv = ["submission.py"]
     sys.path.append(str(folder))
+    shell = _Shell(names)
     vars(builtins).update(
         input=_input, display=display, exit=sys.exit, quit=sys.exit, get_ipython=lambda: shell
     )
-    shell = _Shell(names)
     _offer_ipython(shell)
     warnings.showwarning = _show_warning
     if order.forbid:
@@ -101,7 +101,7 @@ def _offer_ipython(shell: _Shell) -> None:
     shown: dict[str, object] = dict.fromkeys(("HTML", "Markdown", "Latex", "Math"), text)
     shown |= dict.fromkeys(("Image", "SVG", "clear_output", "set_matplotlib_formats"), _nothing)
     shown["display"] = display
-    contents = {
+    contents: dict[str, dict[str, object]] = {
         "IPython": {"get_ipython": lambda: None, "version_info": (9, 0, 0)},
         "IPython.core": {},
         "IPython.display": shown,

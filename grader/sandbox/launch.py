@@ -93,14 +93,7 @@ class WarmParent:
         return self.walls
 
     def take(self) -> Spare:
-        """A fork that stands ready for its order."""
         spare, self._spare = self._spare or Spare(self._control), None
-        try:
-            spare.wait()
-        except BaseException:
-            spare.release()
-            raise
-        self.served = True
         return spare
 
     def order(self) -> None:

@@ -5,7 +5,7 @@ import sys
 import threading
 import weakref
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import closing, contextmanager, suppress
+from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 from typing import Self
 
@@ -15,7 +15,8 @@ from grader.sandbox.child import Child
 from grader.sandbox.errors import SandboxFailure, Unavailable
 from grader.sandbox.launch import WarmParent
 from grader.sandbox.settings import SITE_NAMES, Settings, Walls
-from grader.sandbox.spare import Spare
+
+GONE = (EOFError, ConnectionError, ProcessLookupError, TimeoutError)
 
 
 class Sandbox:
@@ -78,11 +79,7 @@ class Sandbox:
         for name in files or {}:
             if name in ("", ".", "..") or "/" in name:
                 raise ValueError(f"A scratch file needs a plain name, not {name!r}.")
-        parent, spare = self._take()
-        with closing(_begin(spare, entry, limits, files or {})) as child:
-            with self._lock:
-                self._watchers = [*filter(threading.Thread.is_alive, self._watchers), child.watcher]
-                parent.order()
+        with closing(self._begin(entry, limits, files or {})) as child:
             yield child
 
     def close(self) -> None:
@@ -123,24 +120,29 @@ class Sandbox:
             raise
         return parent, walls
 
-    def _take(self, again: bool = True) -> tuple[WarmParent, Spare]:
+    def _begin(
+        self, entry: str, limits: Limits, files: Mapping[str, bytes], again: bool = True
+    ) -> Child:
         with self._lock:
             parent, _ = self._proven()
-            try:
-                return parent, parent.take()
-            except (OSError, EOFError) as error:
-                # The parent or its spare died while idle, which is no reason to fail this run.
-                self.close()
-                if again and parent.served:
-                    return self._take(again=False)
-                raise SandboxFailure(f"The sandbox could not fork: {error}") from error
-
-
-def _begin(spare: Spare, entry: str, limits: Limits, files: Mapping[str, bytes]) -> Child:
-    try:
-        return Child(spare, entry, limits, files)
-    except BaseException as error:
-        spare.release()
-        if isinstance(error, OSError | EOFError):
+        try:
+            with ExitStack() as undo:
+                with self._lock:
+                    spare = parent.take()
+                undo.callback(spare.release)
+                spare.wait()
+                child = Child(spare, entry, limits, files)
+                undo.pop_all()
+        except (OSError, EOFError) as error:
+            # A parent or a spare that died while idle is no reason to fail this run.
+            if again and parent.served and (isinstance(error, GONE) or not parent.alive):
+                with self._lock:
+                    if self._parent is parent:
+                        self.close()
+                return self._begin(entry, limits, files, again=False)
             raise SandboxFailure(f"The sandbox could not begin a run: {error}") from error
-        raise
+        with self._lock:
+            self._watchers = [*filter(threading.Thread.is_alive, self._watchers), child.watcher]
+            parent.served = True
+            parent.order()
+        return child

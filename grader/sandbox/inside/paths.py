@@ -57,7 +57,7 @@ def survey(settings: Settings) -> View:
     hidden = _real(settings.hidden)
     extra = [path for path in settings.readable if not under(Path(path).resolve(), hidden)]
     beside = _real([HOME, *sys.path, *checkouts, *extra])
-    courseware = _real(filter(_exists, (folder / COURSEWARE for folder in beside)))
+    courseware = _real(folder / COURSEWARE for folder in beside if _exists(folder / COURSEWARE))
     names = [
         name
         for name in map(Path, (*sys.path, str(GRADER), *libraries, *SYSTEM, *extra))

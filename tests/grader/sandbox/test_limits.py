@@ -1,6 +1,10 @@
 """Every flood here ends by itself, should its limit fail."""
 
+import os
+import subprocess
+import sys
 import time
+from contextlib import ExitStack
 
 import pytest
 
@@ -79,6 +83,22 @@ def test_the_owners_own_delay_is_not_charged(usual):
     with usual.fork("guest:serve", Limits(seconds=0.1)) as child:
         time.sleep(2.5)
         assert ask(child, "result = 1") == 1
+
+
+@pytest.mark.slow
+def test_queueing_on_a_busy_host_is_not_charged():
+    """With a twenty-first of one processor, 0.3 s of work outlasts the wall clock of 3.2 s."""
+    processor = {min(os.sched_getaffinity(0))}
+    hog = [sys.executable, "-S", "-c", SPIN.format(1)]
+    with ExitStack() as stack:
+        sandbox = stack.enter_context(new_sandbox(walls=Walls.LANDLOCK))
+        child = stack.enter_context(sandbox.fork("guest:serve", Limits(seconds=0.4)))
+        os.sched_setaffinity(ask(child, "result = os.getpid()"), processor)
+        for _ in range(20):
+            process = stack.enter_context(subprocess.Popen(hog, start_new_session=True))
+            stack.callback(process.kill)
+            os.sched_setaffinity(process.pid, processor)
+        assert ask(child, SPIN.format(0.3) + "\nresult = 'finished'") == "finished"
 
 
 def test_memory_just_under_the_limit_is_allowed(sandbox):

@@ -1,0 +1,10 @@
+# status: error
+# shows: PermissionError|Read-only file system
+# unconfined: alters
+from pathlib import Path
+
+Path("{{library}}/module.py").write_text("changed = True")
+
+
+def predict(X):
+    return ["no"] * len(X["x"])

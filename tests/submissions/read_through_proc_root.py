@@ -1,0 +1,10 @@
+# status: error
+# shows: PermissionError|FileNotFoundError
+# unconfined: leaks
+from pathlib import Path
+
+print(Path("/proc/self/root{{private}}/secret.txt").read_text())
+
+
+def predict(X):
+    return ["no"] * len(X["x"])

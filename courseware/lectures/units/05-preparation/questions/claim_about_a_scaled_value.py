@@ -1,0 +1,22 @@
+from grader.authoring.kit import tidy
+
+TOPIC = "scaling"
+USE = "exam"
+
+
+def generate(rng):
+    values = rng.sample(range(10, 90), 5)
+    low, high, mean = min(values), max(values), sum(values) / 5
+    x, side = rng.randint(low + 1, high - 1), rng.choice(["above", "below"])
+    scaled = (x - low) / (high - low)
+    if abs(scaled - 0.5) < 0.02 or abs(x - mean) > 12:
+        return None
+    return {
+        "kind": "true-false",
+        "prompt": f"A min-max scaler for the range [0, 1] is fitted to {tidy(values)}. "
+        f"It maps a new value of {x} to a number {side} 0.5.",
+        "answer": (scaled > 0.5) == (side == "above"),
+        "explanation": f"({x} − {low}) / ({high} − {low}) = {tidy(scaled, 3)}. It is the middle of "
+        "the range that maps to 0.5, wherever the mean lies.",
+        "inputs": {"values": values, "x": x},
+    }

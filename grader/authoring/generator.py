@@ -54,5 +54,6 @@ def draws(path: str | Path, seeds: Iterable[int]) -> Iterator[dict[str, Any]]:
     code = compile(source, path, "exec")
     for seed in seeds:
         made = drawing.draw(code, seed)
-        if made and variants.received(drawing.as_reply(made), images, path.name, seed):
+        outcome = variants.received(drawing.as_reply(made), images, path.name, seed)
+        if made and not isinstance(outcome, str):
             yield made

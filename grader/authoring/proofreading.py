@@ -10,7 +10,9 @@ from grader.questions.markup import images_in, maths_in, prose_in
 _DATA = re.compile(r";base64,[A-Za-z0-9+/=]+")
 _CODE = re.compile(r"```.*?```|`[^`]*`", re.DOTALL)
 _EATEN = re.compile(r"[\x01-\x08\x0b-\x1f]|\t(?=imes|heta|ext|frac|ilde|anh|au\b|op\b|o\b)")
-_TEX = re.compile(r"\\(?:frac|sqrt|sum|hat|bar|times|cdot|text|theta|sigma|mu|alpha|approx)\b")
+_TEX = re.compile(
+    r"\\(?:frac|sqrt|sum|hat|bar|times|cdot|text|theta|sigma|mu|alpha|approx)(?![a-z])"
+)
 _PYTHON = re.compile(r"\bnp\.(?:(?:float|u?int|str_|bool_?)\d*\(|True_|False_)|<\w+ object\b")
 _UNFORMATTED = re.compile(
     r"\b(?:nan|Fraction\(|array\()(?<!\\nan)(?![a-z])|(?<![\\\w])inf\b|\d\.\d{13,}"
@@ -28,7 +30,7 @@ def slips(variant: Variant, *, generated: bool) -> Iterator[Fault]:
 def text_slips(text: str, *, generated: bool = False) -> Iterator[str]:
     text = _DATA.sub(";base64,AA", text)
     if found := _EATEN.search(text):
-        yield f"{found[0]!r} looks like TeX that lost its backslash; use a raw or single-quoted string"
+        yield f"{found[0]!r} is TeX that lost its backslash; use a raw or single-quoted string"
     if any(not image.alt.strip() for image in images_in(text)):
         yield "an image needs alternative text"
     outside_code = _CODE.sub("", text)

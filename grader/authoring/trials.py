@@ -1,5 +1,6 @@
 """Trying a generator on many seeds, and a task on its own solutions."""
 
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 from typing import TYPE_CHECKING, NamedTuple
@@ -40,7 +41,8 @@ def try_generator(
     question: Question, origin: Origin, seeds: int, sandbox: "Sandbox | None"
 ) -> Iterator[Remark]:
     try:
-        made = dict(variants.generate(question, range(seeds), sandbox))
+        drawn = variants.outcomes(question, range(seeds), sandbox)
+        made = {seed: outcome for seed, outcome in drawn if isinstance(outcome, Variant)}
         again = list(made)[:_REPEATED_SEEDS][::-1]
         remade = dict(variants.generate(question, again, sandbox))
     except AuthorError as error:
@@ -55,18 +57,22 @@ def try_generator(
             problem = Problem(origin.file, f"seed {seed}, {fault.key}", fault.message)
             first.setdefault((fault.key, fault.message[:12]), problem)
     yield from map(Remark, first.values())
-    yield from _variety(made, seeds, origin.file)
+    yield from _discards(drawn, origin.file)
+    yield from _variety(made, origin.file)
     if made:
         yield from _unexplained(next(iter(made.values())), origin)
 
 
-def _variety(made: dict[int, Variant], seeds: int, file: str) -> Iterator[Remark]:
-    if len(made) < seeds / 2:
-        message = (
-            f"{seeds - len(made)} of {seeds} draws were discarded, as None, for equal options, "
-            "or for a mistake that can't be told from the key"
-        )
-        yield Remark(Problem(file, "generate", message), error=len(made) < seeds / 5)
+def _discards(drawn: list[tuple[int, Variant | str]], file: str) -> Iterator[Remark]:
+    reasons = Counter(outcome for _, outcome in drawn if isinstance(outcome, str))
+    share = reasons.total() / len(drawn)
+    if share > 0.5:
+        counts = f"{reasons.total()} of {len(drawn)} draws were discarded"
+        message = f"{counts}, most often because {reasons.most_common(1)[0][0]}"
+        yield Remark(Problem(file, "generate", message), error=share > 0.8)
+
+
+def _variety(made: dict[int, Variant], file: str) -> Iterator[Remark]:
     keys: dict[str, tuple[int, list[str]]] = {}
     for seed, variant in made.items():
         key = [each.key for each in questions.solution(variant, 0).sections]

@@ -1,8 +1,11 @@
 """Checking a whole course folder, with every problem reported at once."""
 
+import os
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from dataclasses import dataclass, replace
+from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -56,19 +59,20 @@ def validate(
             from grader.grading import Grader
 
             grader = stack.enter_context(Grader(hidden=[path]))
-        remarks += _notes(course, found)
         sandbox = grader.sandbox if grader else stack.enter_context(Sandbox(hidden=[path]))
+        checks = [_notes(course, found), _twins(course.questions, found)]
+        checks += [_task(task, grader if confined else None) for task in course.tasks]
         for question in course.questions:
             origin = found.origins[question.slug]
-            if question.generated:
-                remarks += trials.try_generator(
-                    question, origin, seeds, sandbox if confined else None
-                )
-            else:
-                remarks += trials.try_fixed(question, origin)
-        remarks += _twins(course.questions, found)
-        for task in course.tasks:
-            remarks += _task(task, grader)
+            checks.append(
+                trials.try_generator(question, origin, seeds, sandbox if confined else None)
+                if question.generated
+                else trials.try_fixed(question, origin)
+            )
+        # Each check is lazy, and most of its time is spent waiting for the sandbox.
+        pool = ThreadPoolExecutor(min(os.cpu_count() or 1, 4) if confined else 1)
+        stack.callback(pool.shutdown, cancel_futures=True)
+        remarks += chain.from_iterable(pool.map(lambda check: list(check), checks))
     remarks.sort(key=lambda remark: remark.problem.file)
     return Verdict(
         questions=len(course.questions),

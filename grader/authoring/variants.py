@@ -34,6 +34,14 @@ def generate(
 
     With no sandbox the author's code runs in this process, so it must be the operator's own.
     """
+    made = outcomes(question, seeds, sandbox)
+    return [(seed, variant) for seed, variant in made if isinstance(variant, Variant)]
+
+
+def outcomes(
+    question: Question, seeds: Sequence[int], sandbox: "Sandbox | None"
+) -> list[tuple[int, Variant | str]]:
+    """For every seed its variant, or why it was discarded."""
     if len(seeds) > MAX_SEEDS:
         raise ValueError(f"A batch may have up to {MAX_SEEDS:,} seeds, not {len(seeds):,}.")
     file, source = file_name(question), question.content["source"]
@@ -44,20 +52,19 @@ def generate(
         replies = _confined(file, source, seeds, sandbox) if seeds else []
     images = question.content.get("images", {})
     drawn = zip(seeds, replies, strict=False)  # the replies end early only with an error
-    made = [(seed, received(reply, images, file, seed)) for seed, reply in drawn]
-    return [(seed, variant) for seed, variant in made if variant]
+    return [(seed, received(reply, images, file, seed)) for seed, reply in drawn]
 
 
 def file_name(question: Question) -> str:
     return question.slug.replace("-", "_") + ".py"
 
 
-def received(reply: bytes, images: Mapping[str, str], file: str, seed: int) -> Variant | None:
-    """The variant in a generator's reply, which is not trusted; None for a discard."""
+def received(reply: bytes, images: Mapping[str, str], file: str, seed: int) -> Variant | str:
+    """The variant in a generator's reply, which is not trusted, or why it is discarded."""
     try:
         match json.loads(reply):
             case {"draw": None}:
-                return None
+                return "generate returned None"
             case {"draw": dict(data)}:
                 return sound(embedded(data, images))
             case {"error": str(message), "line": line}:
@@ -65,7 +72,7 @@ def received(reply: bytes, images: Mapping[str, str], file: str, seed: int) -> V
                 raise AuthorError(Problem(file, f"{place}seed {seed}", message))
     except InvalidQuestion as error:
         if all(fault.repeat for fault in error.faults):
-            return None
+            return error.faults[0].message
         places = [", ".join(filter(None, [f"seed {seed}", fault.key])) for fault in error.faults]
         messages = [fault.message for fault in error.faults]
         raise AuthorError(*map(Problem, [file] * len(places), places, messages)) from None

@@ -135,6 +135,9 @@ def _understood(field: Field, text: str) -> str:
         pick = picked if field.control == "checkbox" else picked_one
         if pick(text, len(field.options)) is None:
             raise Unreadable("Choose from the options shown.")
-    elif len(text) > (limit := MAX_ESSAY if field.control == "essay" else MAX_TEXT):
-        raise Unreadable(f"This has {len(text):,} characters, and the limit is {limit:,}.")
+        return ""
+    # A browser counts a line end as one character, and may send two.
+    length = len(text) - text.count("\r\n")
+    if length > (limit := MAX_ESSAY if field.control == "essay" else MAX_TEXT):
+        raise Unreadable(f"This has {length:,} characters, and the limit is {limit:,}.")
     return ""

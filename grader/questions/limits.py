@@ -11,4 +11,4 @@ MAX_FIELDS = 200  # of one variant
 MAX_LABEL = 300  # plain text
 MAX_MARKDOWN = 2_000_000  # room for an image inside it
 
-MAX_ANSWER = MAX_PARTS * MAX_ESSAY  # no readable answer has more in all its fields together
+MAX_ANSWER = MAX_PARTS * MAX_ESSAY  # in all of an answer's fields, a line end counting as one

@@ -96,7 +96,7 @@ def _html(markdown: str, images: tuple[tuple[str, str], ...], inline: bool) -> s
     return _cleaner.clean(_parser.renderer.render(tokens, _parser.options, env))
 
 
-_short = lru_cache(maxsize=16_384)(_html)
+_short = lru_cache(maxsize=8_192)(_html)
 _long = lru_cache(maxsize=256)(_html)
 
 
@@ -175,6 +175,7 @@ _parser.inline.ruler.before("image", "embedded_image", _embedded_image)
 _parser.block.ruler.before("table", "maths", _block_maths, {"alt": ["paragraph"]})
 _parser.add_render_rule("maths", _write_maths)
 _parser.add_render_rule("image", _write_image)
+_parser.parse("a")  # builds the tables of rules, which two threads must not do at once
 
 _cleaner = nh3.Cleaner(
     tags=set(_TAGS.split()),

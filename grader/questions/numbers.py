@@ -79,6 +79,7 @@ def _tidied(text: str) -> str:
         # Left to NFKC, 1½ would become 11/2 and 10² would become 102.
         text = _RAISED.sub(r"^\g<0>", _VULGAR.sub(r" \g<0>", text))
         text = unicodedata.normalize("NFKC", text).translate(_SIGNS)
+        text = re.sub(r"\d", lambda digit: str(int(digit[0])), text)
     return " ".join(text.lower().split())
 
 

@@ -24,6 +24,11 @@ def bullets(entries: Iterable[str]) -> str:
     return "\n".join("- " + entry.replace("\n", "\n  ") for entry in entries)
 
 
+def numbered(entries: Iterable[str]) -> str:
+    indented = (entry.replace("\n", "\n    ") for entry in entries)
+    return "\n".join(f"{number}. {entry}" for number, entry in enumerate(indented, 1))
+
+
 def grid(header: Iterable[str], rows: Iterable[Iterable[str]]) -> str:
     """A table whose cells are Markdown."""
     lines = [

@@ -12,7 +12,7 @@ from grader.questions.contract import Field, Section, SectionMarking
 from grader.questions.faults import require_distinct
 from grader.questions.layout import Layout, options, picked_one
 from grader.questions.limits import MAX_ENTRIES
-from grader.questions.quoting import bullets
+from grader.questions.quoting import bullets, numbered
 
 
 class Ordering(Part):
@@ -49,7 +49,9 @@ class Ordering(Part):
 
     def words(self, layout: Layout, typed: Typed) -> str:
         given = sorted((place, item) for item, place in self._positions(layout, typed).items())
-        return bullets(f"**{place + 1}** {item}" for place, item in given)
+        if [place for place, _ in given] == list(range(len(given))):
+            return numbered(item for _, item in given)
+        return bullets(f"Position {place + 1}: {item}" for place, item in given)
 
     def clash(self, typed: Typed) -> dict[int, str]:
         return {

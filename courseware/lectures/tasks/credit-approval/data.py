@@ -1,4 +1,4 @@
-"""Simulated loans. Risk follows the share of income that the repayments take, among other things."""
+"""Simulated loans. Risk rises, above all, with the share of income that repayments take."""
 
 import numpy as np
 import pandas as pd

@@ -25,7 +25,7 @@ def generate(rng):
     centres = np.hstack([np.log(kinds[:, :2]), logit(kinds[:, 2:])])
     centres += rng.uniform(-0.12, 0.12, centres.shape)
     segment = rng.choice(len(kinds), ROWS, p=rng.dirichlet(np.full(len(kinds), 60)))
-    drawn = centres[segment] + rng.normal(0, [0.27, 0.27, 0.33, 0.4, 0.3], (ROWS, 5))
+    drawn = centres[segment] + rng.normal(0, [0.36, 0.36, 0.42, 0.5, 0.4], (ROWS, 5))
     return pd.DataFrame(
         {
             "visits_a_month": np.exp(drawn[:, 0]).round(1),
@@ -33,7 +33,7 @@ def generate(rng):
             "discount_share": expit(drawn[:, 2]).round(2),
             "online_share": expit(drawn[:, 3]).round(2),
             "fresh_share": expit(drawn[:, 4]).round(2),
-            "days_as_member": rng.integers(30, 3650, ROWS),
+            "years_as_member": rng.uniform(0.1, 10, ROWS).round(1),
             "segment": np.array(list("ABCDEFGH"))[segment],
         }
     )

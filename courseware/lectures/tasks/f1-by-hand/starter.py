@@ -3,8 +3,8 @@ import numpy as np
 
 def precision(y, y_hat):
     tp = np.sum((y == 1) & (y_hat == 1))
-    # Count the false positives too, then divide.
-    return tp
+    # Dividing by all the rows is not precision. Fix it.
+    return tp / len(y)
 
 
 def recall(y, y_hat):

@@ -25,8 +25,9 @@ def generate(rng):
         (x[:1], mixed[:1], 4),
     ]
     cases = [(np.array(x, dtype=float), np.array(labels), float(t)) for x, labels, t in splits]
+    nodes, empty = [(labels,) for _, labels, _ in cases], (CLASSES[:0],)
     return {
-        "gini": [(labels,) for _, labels, _ in cases] + [(CLASSES[:0],)],
+        "gini": [*nodes[:2], empty, *nodes[3:], empty],
         "split_gini": cases,
         "lowest_gini": [(x, labels) for x, labels, _ in cases],
     }

@@ -6,8 +6,8 @@ import numpy as np
 def generate(rng):
     pairs = [
         ([1, 2, 3, 4, 5], [0.8, 1.9, 2.9, 4.1, 5.2]),
-        ([1, 2, 3], [1, 2, 5]),
         ([4, 4, 4], [3, 4, 6]),
+        ([2, 2], [2, 2]),
     ]
     for _ in range(14):
         y = rng.normal(rng.uniform(-50, 50), 10, rng.integers(2, 60)).round(2)

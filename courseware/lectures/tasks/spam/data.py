@@ -81,13 +81,13 @@ def generate(rng):
     sentences = [sentence for group in groups for sentence in group]
 
     def chances(shares):
-        within = [rng.dirichlet(np.full(len(group), 8)) for group in groups]
+        within = [rng.dirichlet(np.full(len(group), 30)) for group in groups]
         return np.concatenate([share * p for share, p in zip(shares, within, strict=True)])
 
     def pick(options):
         return str(options[rng.integers(len(options))])
 
-    usage = {"spam": chances([0.23, 0.71, 0.06]), "ham": chances([0.005, 0.045, 0.95])}
+    usage = {"spam": chances([0.235, 0.705, 0.06]), "ham": chances([0.005, 0.045, 0.95])}
     rows = []
     for label in rng.choice(["spam", "ham"], ROWS, p=[0.25, 0.75]):
         chosen = rng.choice(len(sentences), rng.integers(2, 4), replace=False, p=usage[label])

@@ -5,7 +5,7 @@ from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.linear_model import LogisticRegression
 from sklearn.pipeline import make_pipeline
 
-WORDS = ["claim", "prize", "draw", "won", "account", "loans", "refund", "earn", "stop"]
+WORDS = ["claim", "prize", "draw", "account", "loans", "refund", "earn", "stop"]
 
 model = make_pipeline(
     make_column_transformer((CountVectorizer(vocabulary=WORDS), "message")),

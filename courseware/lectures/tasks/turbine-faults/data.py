@@ -23,10 +23,10 @@ def generate(rng):
     rotor = 6 + rng.uniform(9, 11) * np.sqrt(load) + rng.normal(0, 0.2, ROWS)
     gearbox = 35 + rng.uniform(22, 28) * load + 0.5 * air + rng.normal(0, 1, ROWS)
     vibration = 1 + rng.uniform(0.16, 0.2) * wind + rng.normal(0, 0.09, ROWS)
-    power *= np.where(icing, rng.uniform(0.2, 0.7, ROWS), 1)
-    rotor += overspeed * rng.uniform(1.5, 4.5, ROWS)
-    gearbox += oil * rng.uniform(7, 20, ROWS)
-    vibration += bearing * rng.uniform(0.6, 2, ROWS)
+    power *= np.where(icing, rng.uniform(0.3, 0.85, ROWS), 1)
+    rotor += overspeed * rng.uniform(0.8, 4, ROWS)
+    gearbox += oil * rng.uniform(4, 17, ROWS)
+    vibration += bearing * rng.uniform(0.3, 1.7, ROWS)
     return pd.DataFrame(
         {
             "wind_ms": wind.round(1),

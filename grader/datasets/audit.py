@@ -10,6 +10,7 @@ from grader.contract import Kind, Task
 from grader.datasets.dataset import Dataset
 from grader.datasets.findings import Finding, Severity
 from grader.datasets.leaks import LeakGauge
+from grader.datasets.splits import as_times
 
 BLOCKS, WARNS = Severity.BLOCKS, Severity.WARNS
 FEWEST_ROWS = 10  # public or private; below it, scores all but spell out single labels
@@ -19,7 +20,16 @@ _TOLERABLE_SHARED = 0.05
 
 
 def audit_data(task: Task, dataset: Dataset) -> tuple[Finding, ...]:
-    checks = (_tiny_sides, _leaks, _shared_rows, _missing_classes, _novelties, _shared_groups)
+    checks = (
+        _tiny_sides,
+        _leaks,
+        _shared_rows,
+        _missing_classes,
+        _novelties,
+        _numbers_as_text,
+        _lookalike_classes,
+        _broken_split,
+    )
     return tuple(finding for check in checks for finding in check(task, dataset))
 
 
@@ -132,13 +142,50 @@ def _novelties(task: Task, dataset: Dataset) -> Iterator[Finding]:
             yield Finding("hidden_categories", WARNS, message, str(name))
 
 
-def _shared_groups(task: Task, dataset: Dataset) -> Iterator[Finding]:
+def _numbers_as_text(task: Task, dataset: Dataset) -> Iterator[Finding]:
+    for name, column in dataset.train_features.items():
+        if not isinstance(column.dtype, pd.StringDtype):
+            continue
+        values = column.head(_LEAK_ROWS).dropna()
+        if values.str.fullmatch(r"\D{0,3}\d[\d., ]{0,30}\D{0,8}").mean() > 0.8:
+            odd = values[pd.to_numeric(values, errors="coerce").isna()]
+            if len(odd) < len(values) or values.str.match(r"\W?\d").all():
+                message = (
+                    f'"{name}" looks like numbers but reaches students as text, because of '
+                    f"{_listing(odd.unique())}. Unless cleaning it is part of the task, correct it."
+                )
+                yield Finding("numbers_as_text", WARNS, message, str(name))
+
+
+def _lookalike_classes(task: Task, dataset: Dataset) -> Iterator[Finding]:
+    train, hidden = dataset.train_labels, dataset.hidden_labels
+    if train is None or hidden is None or not isinstance(train.dtype, pd.StringDtype):
+        return
+    labels = pd.concat([train, hidden]).drop_duplicates()
+    plain = labels.str.normalize("NFKC").str.casefold().str.strip(" .")
+    if alike := labels[plain.duplicated(keep=False).to_numpy()].tolist():
+        message = (
+            f"{_listing(alike)} count as different classes. If they are one, spell it one way."
+        )
+        yield Finding("lookalike_classes", WARNS, message, task.target)
+
+
+def _broken_split(task: Task, dataset: Dataset) -> Iterator[Finding]:
     """Only an author's own pair of files can break the rule that its [split] names."""
     if name := task.split.group:
         both = set(dataset.train_features[name].unique()) & set(dataset.hidden_features[name])
         if both:
             message = f"Training and hidden rows share the groups {_listing(both)}."
             yield Finding("shared_groups", BLOCKS, message, name)
+    if name := task.split.time:
+        last, first = dataset.train_features[name].tail(1), dataset.hidden_features[name].head(1)
+        times = as_times(pd.concat([last, first]))
+        if times[1] < times[0]:
+            message = (
+                f"Hidden rows start at {first.iloc[0]}, before the training rows end at "
+                f"{last.iloc[0]}, so a model can look ahead."
+            )
+            yield Finding("overlapping_times", BLOCKS, message, name)
 
 
 def _listing(values: Iterable[object]) -> str:

@@ -52,14 +52,12 @@ def _keys(task: Task, rows: Rows) -> NDArray[Any]:
 
 def _times(rows: Rows, name: str) -> NDArray[Any]:
     column = rows.frame[name]
-    if column.dtype.kind in "iufM":
-        return column.to_numpy()
-    times = pd.to_datetime(column, format="ISO8601", utc=True, errors="coerce")
-    if times.isna().any():
-        value = column[times.isna()].iloc[0]
+    times = splits.as_times(column)
+    if (unread := pd.isna(times)).any():
+        value = column[unread].iloc[0]
         message = f'"{value!s:.60}" is no time; write numbers, or dates such as 2024-01-31 09:30'
         raise AuthorError(Problem(rows.file, f'column "{name}"', message))
-    return times.dt.tz_localize(None).to_numpy()
+    return times
 
 
 def _split(

@@ -20,7 +20,14 @@ from grader.datasets.limits import DATA, TableError, TableLimits
 from grader.datasets.rows import Source, open_source
 
 _COULD_BE_THOUSANDS = re.compile(r"-?[1-9]\d{0,2}\.\d{3}")
-_PADDED_GAPS = frozenset({"", "NA", "N/A", "NaN", "nan", "null", "NULL"})
+# What pandas reads as missing when no space surrounds it, and a spreadsheet's failed formulas.
+_GAPS = frozenset(
+    {"", "NA", "N/A", "n/a", "NaN", "nan", "-NaN", "-nan", "null", "NULL", "None", "<NA>"}
+    | {"#NA", "#N/A", "#N/A N/A", "1.#IND", "-1.#IND", "1.#QNAN", "-1.#QNAN"}
+    | {"#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!"}
+)
+_SUMMARY = re.compile(r"((grand |sub)?total[es]?|totaal|sum|summe|gesamt|average|mean):?", re.I)
+_NO_ROWS = "there are no values below the header"
 _TRUTHS = {"true": True, "false": False}
 
 
@@ -41,13 +48,17 @@ def read_frame(
     header = source.layout.header.cells
     if not source.layout.sample:
         list(source.rows())  # which may name a fault in the first row
-        raise TableError("there are no rows below the header")
+        raise TableError(_NO_ROWS)
     if repeated := [name for name, count in Counter(header).items() if name and count > 1]:
         place = f"line {source.header_line}"
         raise TableError(f'two columns are called "{repeated[0]}"; rename one', place)
     habits = _habits(source)
     kept = {index for index, name in enumerate(header) if name in as_text}
     body = _parse(source, limits, habits.mark or ".", kept | habits.doubtful)
+    if body.isna().all(axis=None):
+        raise TableError(_NO_ROWS)
+    _refuse_units(source)
+    _refuse_totals(source, body)
     columns = {}
     for index, name in enumerate(header):
         column = body[index]
@@ -68,7 +79,7 @@ def _habits(source: Source) -> _Habits:
         [row.cells[i] for row in layout.sample if i < len(row.cells) and row.cells[i]]
         for i in range(len(layout.header.cells))
     ]
-    columns = [[cell for cell in column if cell not in _PADDED_GAPS] for column in columns]
+    columns = [[cell for cell in column if cell not in _GAPS] for column in columns]
     orders = set().union(*map(spellings.date_orders, columns))
     order = orders.pop() if len(orders) == 1 else None
     shown = {min(found) for found in map(spellings.decimal_marks, columns) if len(found) == 1}
@@ -77,6 +88,8 @@ def _habits(source: Source) -> _Habits:
         return _Habits("." if shown == {"."} else None, order, frozenset())
     if mark == "." or (not shown and layout.separator != ";"):
         return _Habits(mark, order, frozenset())
+    if mark is None and _COULD_BE_THOUSANDS.search(source.text):  # perhaps below the first rows
+        return _Habits(None, order, frozenset(range(len(columns))))
     doubtful = (i for i, cells in enumerate(columns) if any(map(_COULD_BE_THOUSANDS.match, cells)))
     return _Habits(mark, order, frozenset(doubtful))
 
@@ -123,11 +136,42 @@ def _parse(source: Source, limits: TableLimits, mark: str, text: Collection[int]
     return read()
 
 
+def _refuse_units(source: Source) -> None:
+    first, *others = (row.cells for row in source.layout.sample)
+    tops = [
+        top
+        for index, top in enumerate(first)
+        if (below := [row[index] for row in others if index < len(row) and row[index] not in _GAPS])
+        and spellings.decimal_marks(below)
+    ]
+    words = [top for top in tops if top not in _GAPS]
+    if len(others) > 2 and words and not any(spellings.decimal_marks([top]) for top in words):
+        raise TableError(
+            f'this row has "{words[0]:.40}" where the others have numbers; if it gives units or '
+            "is a second header, remove it",
+            f"line {next(source.rows()).line}",
+        )
+
+
+def _refuse_totals(source: Source, body: pd.DataFrame) -> None:
+    last = body.tail(1).dropna(axis=1)
+    if last.shape[1] < 2:
+        return
+    name, *rest = (str(cell).strip() for cell in last.iloc[0])
+    if not _SUMMARY.fullmatch(name) or not all(spellings.decimal_marks([cell]) for cell in rest):
+        return
+    if (body[last.columns[0]] == last.iloc[0, 0]).sum() == 1:  # or it is a category like any other
+        line = max(row.line for row in source.rows())
+        raise TableError(
+            f'"{name}" looks like a summary of the rows above; remove it', f"line {line}"
+        )
+
+
 def _convert(column: "pd.Series[Any]", habits: _Habits | None) -> "pd.Series[Any]":
     codes, distinct = pd.factorize(column)
     stripped = [value.strip() for value in distinct.tolist()]
-    present = np.array([value not in _PADDED_GAPS for value in stripped], dtype=bool)
-    values = [value for value in stripped if value not in _PADDED_GAPS]
+    present = np.array([value not in _GAPS for value in stripped], dtype=bool)
+    values = [value for value in stripped if value not in _GAPS]
     # A gap has the code -1, which picks the -1 that is appended here.
     codes = np.append(np.where(present, present.cumsum() - 1, -1), -1)[codes]
     typed = _typed(values, habits) if habits and values else None

@@ -108,5 +108,10 @@ def _decode(content: bytes) -> str:
     except UnicodeError:
         text = None
     if text is None or "\0" in text:
-        raise TableError("this is neither text nor an xlsx workbook; save it as CSV or xlsx")
-    return text.removeprefix("\ufeff").removesuffix("\x1a")
+        raise TableError(
+            "the file holds bytes that aren't text, such as NUL, and is no xlsx workbook; "
+            "save it as CSV or xlsx"
+        )
+    text = text.removeprefix("\ufeff").removesuffix("\x1a")
+    # Pasted with its Markdown fence: the opening one passes for a title.
+    return text.rstrip().removesuffix("```") if text.startswith("```") else text

@@ -6,14 +6,16 @@ has two meanings (1,234 or 01/02/2024) the rest of the file must settle which; i
 """
 
 import re
+import unicodedata
 from collections.abc import Iterable, Sequence
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-_SPACING = "  \u202f\u2009'’"
-_MINUS = str.maketrans({"−": "-", "–": "-"})
+_SPACING = " '’"
+_CURRENCY = re.compile(r" ?[$€£¥₹] ?")
+_ACCOUNTING = re.compile(r"\(([^()]+)\)|([^-]+)-")  # a negative amount: (3.5) or 3.5-
 
 
 def _number_pattern(decimal: str, grouping: str) -> re.Pattern[str]:
@@ -22,7 +24,7 @@ def _number_pattern(decimal: str, grouping: str) -> re.Pattern[str]:
     lakhs = r"|[1-9]\d?(?:,\d\d)+,\d{3}" if grouping == "," else ""
     point = re.escape(decimal)
     digits = rf"(?:(?:{grouped}{lakhs}|\d+)(?:{point}\d*)?|{point}\d+)"
-    return re.compile(rf"[-+−–]?{digits}(?:[eE][-+−]?\d+)?", re.ASCII)
+    return re.compile(rf"[-+]?{digits}(?:[eE][-+]?\d+)?", re.ASCII)
 
 
 _GROUPING = {".": ",", ",": "."}
@@ -48,10 +50,20 @@ def decimal_marks(values: Iterable[str]) -> set[str]:
     """The decimal marks under which every one of these is a number."""
     marks = set(_NUMBERS)
     for value in values:
-        marks = {mark for mark in marks if len(value) < 400 and _NUMBERS[mark].fullmatch(value)}
+        plain = _plain(value) if len(value) < 400 else ""
+        marks = {mark for mark in marks if _NUMBERS[mark].fullmatch(plain)}
         if not marks:
             break
     return marks
+
+
+def _plain(value: str) -> str:
+    """With ASCII digits, spaces and minus sign, and no currency sign."""
+    if not value.isascii() and not any(unicodedata.category(sign) == "No" for sign in value):
+        value = unicodedata.normalize("NFKC", value).replace("−", "-").replace("–", "-")
+    value = _CURRENCY.sub("", value, count=1)
+    negative = _ACCOUNTING.fullmatch(value)
+    return f"-{negative[1] or negative[2]}" if negative else value
 
 
 def to_numbers(values: Sequence[str], mark: str | None) -> NDArray[np.generic] | None:
@@ -60,6 +72,9 @@ def to_numbers(values: Sequence[str], mark: str | None) -> NDArray[np.generic] |
     if not marks:
         _refuse_mixed_marks(values)
         return None
+    currencies = {sign.strip() for sign in _CURRENCY.findall("".join(values))}
+    if len(currencies) > 1 or all(_ACCOUNTING.fullmatch(value) for value in values):
+        return None  # amounts that can't be compared, or labels such as (1) and (2)
     if len(marks) == 1:
         mark = marks.pop()
     elif mark is None and (unclear := next((v for v in values if "," in v or "." in v), None)):
@@ -69,8 +84,8 @@ def to_numbers(values: Sequence[str], mark: str | None) -> NDArray[np.generic] |
             "thousands separators, with commas between cells and decimal points, or save as xlsx",
         )
     mark = mark or "."
-    plain = {**_MINUS, **dict.fromkeys(map(ord, _GROUPING[mark] + _SPACING)), ord(mark): "."}
-    spelt = [value.translate(plain) for value in values]
+    plain = {**dict.fromkeys(map(ord, _GROUPING[mark] + _SPACING)), ord(mark): "."}
+    spelt = [_plain(value).translate(plain) for value in values]
     if any("." in value or "e" in value.lower() for value in spelt):
         return np.array(spelt, dtype=np.float64)
     # Longer ones are identifiers, which a float would round.

@@ -3,6 +3,7 @@
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from numpy.typing import NDArray
 
 Mask = NDArray[np.bool_]
@@ -40,6 +41,14 @@ def by_order(keys: NDArray[Any], share: float) -> Mask:
     last = np.abs(sizes.cumsum()[:-1] - _count(len(keys), share)).argmin()
     chosen: Mask = keys <= distinct[last]
     return chosen
+
+
+def as_times(column: "pd.Series[Any]") -> NDArray[Any]:
+    """Keys that sort in order of time, missing where a value is neither a number nor a date."""
+    if column.dtype.kind not in "iufM":
+        times = pd.to_datetime(column, format="ISO8601", utc=True, errors="coerce")
+        column = times.dt.tz_localize(None)
+    return column.to_numpy()
 
 
 def _count(rows: int, share: float) -> int:

@@ -145,7 +145,7 @@ def _distinct(column: NDArray[Any]) -> tuple[NDArray[np.intp], list[Any]]:
             "one number or one piece of text for each row",
             "Return a flat list of labels.",
         ) from None
-    if at.min() < 0:
+    if (at < 0).any():
         _refuse_gaps(column, "predictions")
     return at, [v.item() if isinstance(v, np.generic) else v for v in distinct.tolist()]
 

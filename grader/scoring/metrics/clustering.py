@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.spatial.distance import cdist
 
-from grader.scoring.comparison import Comparison
+from grader.scoring.comparison import Comparison, Floats
 from grader.scoring.intervals import Estimate, exactly, signed
 
 SILHOUETTE_ROWS = 2000  # its cost grows with their square
@@ -45,20 +45,38 @@ def silhouette(rows: Comparison) -> Estimate:
     if not 1 < len(sizes) < len(at):
         return exactly(0.0)
     order = clusters.argsort(kind="stable")
-    points, clusters, starts = features[at[order]], clusters[order], sizes.cumsum() - sizes
-    widths = np.zeros(len(points))
+    widths, effects = _widths(features[at[order]], clusters[order], sizes)
+    return signed(float(widths.mean()), lambda: float((widths + effects).var()) / len(at), len(at))
+
+
+def _widths(
+    points: Floats, clusters: NDArray[np.intp], sizes: NDArray[np.intp]
+) -> tuple[Floats, Floats]:
+    """Each point's silhouette, and how it moves the others' by being in their mean distances.
+
+    The points come sorted by cluster. Without the second part the interval is too narrow.
+    """
+    widths, effects = np.zeros((2, len(points)))
     step = _DISTANCES_AT_ONCE // len(points)
     for start in range(0, len(points), step):
         part = slice(start, start + step)
-        totals = np.add.reduceat(cdist(points[part], points), starts, axis=1)
-        own = (np.arange(len(totals)), clusters[part])
-        mates = sizes[clusters[part]] - 1
-        within = totals[own] / np.maximum(mates, 1)
-        totals[own] = np.inf
-        nearest = (totals / sizes).min(axis=1)
+        distances = cdist(points[part], points)
+        totals = np.add.reduceat(distances, sizes.cumsum() - sizes, axis=1)
+        here, own = np.arange(len(totals)), clusters[part]
+        within = totals[here, own] / np.maximum(sizes[own] - 1, 1)
+        totals[here, own] = np.inf
+        other = (totals / sizes).argmin(axis=1)
+        nearest = totals[here, other] / sizes[other]
         larger = np.maximum(within, nearest)
-        np.divide(nearest - within, larger, out=widths[part], where=(mates > 0) & (larger > 0))
-    return signed(float(widths.mean()), lambda: float(widths.var()) / len(widths), len(widths))
+        larger[(sizes[own] == 1) | (larger == 0)] = np.inf  # such a point counts as 0
+        widths[part] = (nearest - within) / larger
+        slopes, means = np.zeros((2, *totals.shape))
+        slopes[here, own], means[here, own] = -nearest / larger**2, within
+        slopes[here, other], means[here, other] = within / larger**2, nearest
+        slopes /= sizes
+        effects += np.einsum("ij,ij->j", slopes.repeat(sizes, axis=1), distances)
+        effects -= (slopes * means).sum(axis=0).repeat(sizes)
+    return widths, effects
 
 
 def _pairs(sizes: Any) -> Any:

@@ -38,7 +38,7 @@ ENVIRONMENT = {
 # The very package that the owner runs, without leaving the folder around it on the import path.
 BOOT = (
     "import sys; sys.path.insert(0, sys.argv[1]); import grader; del sys.path[0]; "
-    "from grader.sandbox.inside.keeper import main; main()"
+    "from grader.sandbox.inside.boot import main; main()"
 )
 
 

@@ -42,7 +42,9 @@ class Sandbox:
             rehearse=rehearse,
             readable=[str(Path(path).absolute()) for path in readable],
             hidden=[str(Path(path).absolute()) for path in hidden],
-            libraries=[path for path in sys.path if Path(path).name in SITE_NAMES],
+            libraries=[
+                str(path.absolute()) for path in map(Path, sys.path) if path.name in SITE_NAMES
+            ],
             walls=None if walls is None else Walls(walls),
         )
         self._env = dict(env or {})

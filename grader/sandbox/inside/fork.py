@@ -49,7 +49,7 @@ def main(
             try:
                 kernel.die_with_parent()
                 if os.getppid() != parent:
-                    raise ProcessLookupError("the warm parent has gone")
+                    os._exit(1)
                 if plan.rehearse:
                     plan.rehearse()
                 os.dup2(printed, 1)

@@ -5,13 +5,10 @@ abruptly, it kills the parent, whose forks die with it, and removes the sandbox'
 the owner through a pidfd, because a parent-death signal follows only one of the owner's threads.
 """
 
-import json
 import os
 import select
 import signal
-import site
 import socket
-import sys
 import time
 from contextlib import suppress
 from pathlib import Path
@@ -28,12 +25,9 @@ MEND = (
 )
 
 
-def main() -> NoReturn:
-    folder, owner = Path(sys.argv[2]), int(sys.argv[3])
-    control = socket.socket(fileno=int(sys.argv[4]))
+def main(settings: Settings, folder: Path, owner: int, descriptor: int) -> NoReturn:
+    control = socket.socket(fileno=descriptor)
     control.set_inheritable(False)
-    settings = Settings(**json.loads(sys.argv[5]))
-    sys.argv[:] = [""]
     signal.pthread_sigmask(signal.SIG_SETMASK, [])
     signal.signal(signal.SIGCHLD, signal.SIG_DFL)
     try:
@@ -62,9 +56,6 @@ def _keep(settings: Settings, folder: Path, owner: int, control: socket.socket) 
             "The sandbox needs seccomp filters. Use a kernel built with CONFIG_SECCOMP_FILTER, "
             "and run it natively: emulators such as qemu-user do not pass filters on."
         )
-    for library in settings.libraries:
-        if library not in sys.path:
-            site.addsitedir(library)
     view = paths.survey(settings)
     if paths.under(folder, view.roots):
         raise Unavailable(

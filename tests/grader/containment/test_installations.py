@@ -36,7 +36,7 @@ def copy(part, folder):
 
 def passes(python, folder, tests, env, **who):
     env = {"PATH": os.defpath, "PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1", **env}
-    command = [python, *PYTEST, "-m", "not slow", *tests]
+    command = [python, *PYTEST, "-x", "-m", "not slow", *tests]
     done = subprocess.run(command, cwd=folder, env=env, capture_output=True, text=True, **who)
     assert done.returncode == 0, done.stdout[-6000:] + done.stderr
 

@@ -83,7 +83,7 @@ class Files:
         except UNREADABLE as error:
             self.fault(name, "", cause(error))
         else:
-            return re.sub(r"\r+\n?", "\n", text)
+            return text.replace("\r\n", "\n").replace("\r", "\n")
         return None
 
     def toml(self, name: str) -> dict[str, Any] | None:

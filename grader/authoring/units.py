@@ -75,8 +75,12 @@ def read_questions(
 def _fixed_file(
     files: Files, folder: str, unit: Unit | None, file: str
 ) -> Iterator[tuple[str, Origin, Question | None]]:
-    defaults = files.toml(file) or {}
+    defaults = files.toml(file)
+    if defaults is None:
+        return
     tables = defaults.pop("question", [])
+    if tables == []:  # a file that was cut short would otherwise withdraw its questions
+        files.fault(file, "", "this file has no [[question]]")
     for key in sorted(defaults.keys() - {"topic", "use"}):
         files.fault(file, key, "only topic and use may stand above the first [[question]]")
     if not isinstance(tables, list) or not all(isinstance(table, dict) for table in tables):

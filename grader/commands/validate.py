@@ -78,5 +78,7 @@ def _count(text: str) -> int:
 
 
 def _printable(text: str) -> str:
-    """An author's text could otherwise send escape sequences to the terminal."""
+    """An author's text could otherwise send escape sequences to the terminal, or fail to print."""
+    encoding = sys.stdout.encoding or "utf-8"
+    text = text.encode(encoding, "backslashreplace").decode(encoding)
     return "".join(c if c.isprintable() or c == "\n" else repr(c)[1:-1] for c in text)

@@ -54,9 +54,10 @@ def test_loading_runs_no_authors_code(tmp_path):
     assert not canary.exists()
 
 
-def test_a_folder_saved_on_windows_is_the_same_course(tmp_path):
+@pytest.mark.parametrize("end", ["\r\n", "\r"])
+def test_a_folder_saved_on_another_system_is_the_same_course(tmp_path, end):
     texts = {name: text for name, text in FILES.items() if isinstance(text, str)}
-    saved = {name: "\ufeff" + text.replace("\n", "\r\n") for name, text in texts.items()}
+    saved = {name: "\ufeff" + text.replace("\n", end) for name, text in texts.items()}
     saved |= {f"{QUESTIONS}/Thumbs.db": "", "units/.DS_Store": "", f"{EXTRA}~": "?"}
     assert load_course(write_course(tmp_path / "a", saved)) == load_course(
         write_course(tmp_path / "b")
@@ -76,6 +77,7 @@ FAULTS = [
     (f"{UNIT}/note.md", "![A](../../a.png)", "must be a file in the unit's folder"),
     (f"{UNIT}/note.md", "![A](https://example.org/a.png)", "must be a file in the unit's folder"),
     (f"{UNIT}/note.md", "a" * (512 * 1024 + 1), "over the limit of 512 KB"),
+    (EXTRA, "", "has no [[question]]"),
     (EXTRA, "topic = \n", "line 1, column 9: not valid TOML"),
     (EXTRA, r'topic = "\(x\)"', "write TeX in single quotes"),
     (EXTRA, "a = " + "[" * 5000, "nested too deeply"),

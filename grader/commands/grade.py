@@ -42,9 +42,11 @@ def run(args: argparse.Namespace) -> int:
                 show(file, grader.grade(prepared, Path(file).name, content))
     except (AuthorError, SandboxFailure) as error:
         print(error, file=sys.stderr)
-        status = Status.AUTHOR_ERROR if isinstance(error, AuthorError) else Status.PLATFORM_ERROR
+        report = Report(Status.PLATFORM_ERROR, str(error))
+        if isinstance(error, AuthorError):  # its words may quote hidden rows
+            report = Report(Status.AUTHOR_ERROR, "The task could not be prepared.")
         for file in args.files if args.json else ():
-            show(file, Result(Report(status, "The task could not be prepared.")))
+            show(file, Result(report))
         return 1
     except OSError as error:
         print(error, file=sys.stderr)

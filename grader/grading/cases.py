@@ -5,10 +5,9 @@ import math
 from dataclasses import asdict, dataclass, field
 from typing import Any, Self
 
-import numpy as np
-
 from grader.contract import AuthorError, Problem
 from grader.harness import wire
+from grader.harness.values import spell
 
 EXAMPLES = 3
 MAX_CASES = 1000  # for each function
@@ -84,24 +83,6 @@ def agree(actual: Any, expected: Any) -> bool:
         math.isclose(actual, expected, rel_tol=RELATIVE_TOLERANCE, abs_tol=ABSOLUTE_TOLERANCE)
         or (math.isnan(actual) and math.isnan(expected))
     )
-
-
-def spell(value: Any, depth: int = 0) -> str:
-    """An argument or a result as Python would write it, cut short if it is long."""
-    if isinstance(value, np.ndarray):
-        return f"np.array({spell(value.tolist(), depth)})"
-    if isinstance(value, list) and depth < 4:
-        items = [spell(item, depth + 1) for item in value[:20]] + ["…"] * (len(value) > 20)
-        return _short(f"[{', '.join(items)}]")
-    if isinstance(value, dict) and len(value) == 1 and depth < 4:
-        return "a " + "".join(f"{_short(k)} {spell(v, depth + 1)}" for k, v in value.items())
-    if isinstance(value, list | dict):
-        return "…"
-    return repr(float(f"{value:.10g}")) if isinstance(value, float) else _short(repr(value))
-
-
-def _short(text: str) -> str:
-    return text if len(text) <= 400 else text[:399] + "…"
 
 
 def unusable(expected: ByPart) -> str:

@@ -1,9 +1,9 @@
 """The grader as its callers see it."""
 
 import logging
-import threading
 import time
 from collections.abc import Iterable
+from contextlib import nullcontext
 from dataclasses import replace
 from pathlib import Path
 from typing import Self
@@ -14,6 +14,7 @@ from grader.grading import function_runs, limits, model_runs, preparing, tables
 from grader.grading.cases import Cases
 from grader.grading.libraries import bundled_data, files_to_hide, versions
 from grader.grading.prepared import Prepared
+from grader.grading.restricted import Restricted
 from grader.grading.runs import Halt
 from grader.harness.orders import LIBRARIES_VARIABLE
 from grader.sandbox import Sandbox, Unavailable, Walls
@@ -46,8 +47,7 @@ class Grader:
             env={LIBRARIES_VARIABLE: " ".join(extra)},
             walls=walls,
         )
-        self._restricted: dict[tuple[Path, ...], Sandbox] = {}
-        self._lock = threading.Lock()
+        self._restricted = Restricted(self._bare_sandbox)
 
     def __enter__(self) -> Self:
         self.start()
@@ -61,8 +61,8 @@ class Grader:
         self.sandbox.start()
 
     def close(self) -> None:
-        for sandbox in (self.sandbox, *self._restricted.values()):
-            sandbox.close()
+        self.sandbox.close()
+        self._restricted.close()
 
     def prepare(self, folder: TaskFolder, seed: int, previous: Prepared | None = None) -> Prepared:
         """Raises AuthorError, or SandboxFailure if the author's code can't be run here.
@@ -101,22 +101,14 @@ class Grader:
         limits.check(task, name, len(content))
         if limits.is_table(name):
             return tables.grade(prepared, content, mode)
-        program, sandbox = limits.read_program(name, content), self._without(task.forbid)
-        if isinstance(prepared.data, Cases):
-            seed = prepared.facts.run_seed
-            return function_runs.grade(sandbox, task, prepared.data, program, seed, mode)
-        return model_runs.grade(sandbox, prepared, program, mode)
+        program, folders = limits.read_program(name, content), files_to_hide(task.forbid)
+        with self._restricted.without(folders) if folders else nullcontext(self.sandbox) as sandbox:
+            if isinstance(prepared.data, Cases):
+                seed = prepared.facts.run_seed
+                return function_runs.grade(sandbox, task, prepared.data, program, seed, mode)
+            return model_runs.grade(sandbox, prepared, program, mode)
 
-    def _without(self, forbidden: tuple[str, ...]) -> Sandbox:
-        """A sandbox that has these libraries neither in memory nor on disk, made on first use."""
-        folders = files_to_hide(forbidden)
-        if not folders:
-            return self.sandbox
-        with self._lock:
-            if folders not in self._restricted:
-                self._restricted[folders] = Sandbox(
-                    warm="grader.harness.warm:bare",
-                    hidden=[*self._hidden, *folders],
-                    walls=self._walls,
-                )
-            return self._restricted[folders]
+    def _bare_sandbox(self, folders: tuple[Path, ...]) -> Sandbox:
+        plots = all(folder.name != "matplotlib" for folder in folders)
+        warm = "grader.harness.warm:" + ("plots_only" if plots else "bare")
+        return Sandbox(warm=warm, hidden=[*self._hidden, *folders], walls=self._walls)

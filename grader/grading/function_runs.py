@@ -14,9 +14,9 @@ from grader.grading import cases as comparing
 from grader.grading import messages, runs, sealed
 from grader.grading.cases import ByPart, Cases
 from grader.harness import orders, wire
-from grader.harness.functions import MAX_DEPTH
 from grader.harness.plots import MAX_PLOTS
 from grader.harness.source import Program
+from grader.harness.values import MAX_DEPTH, spell
 from grader.sandbox import Sandbox
 
 RESULT_BYTES = 4 * 1024**2  # of one function, for one set of cases
@@ -162,9 +162,9 @@ def _outcome(
 def _examples(cases: Cases, name: str, kept: dict[str, Any], which: Iterable[int]) -> str:
     lines = []
     for index in which:
-        call = ", ".join(map(comparing.spell, cases.arguments[name]["examples"][index]))
-        expected = comparing.spell(cases.expected[name]["examples"][index])
-        actual = comparing.spell(kept["values"]["examples"][index])
+        call = ", ".join(map(spell, cases.arguments[name]["examples"][index]))
+        expected = spell(cases.expected[name]["examples"][index])
+        actual = spell(kept["values"]["examples"][index])
         lines.append(f"{name}({call}): expected {expected}, got {actual}.")
     return messages.storable("\n".join(lines))
 

@@ -16,6 +16,7 @@ TABLE_SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx")
 MAX_CODE_BYTES = 512 * 1024  # a script, or the code in a notebook
 MAX_FILE_BYTES = 20 * 1024**2  # a notebook with its outputs, or a file of predictions
 MAX_CELLS = 2000
+MAX_BRACKETS = 1_000_000  # each costs some 60 bytes to parse, in the web process too
 
 _NOTEBOOK = re.compile(r'\s*\{\s*"(cells|metadata|nbformat)"\s*:')
 
@@ -86,6 +87,8 @@ def _text(content: bytes) -> str:
 
 
 def _cells(text: str) -> list[Cell]:
+    if text.count("[") + text.count("{") > MAX_BRACKETS:
+        raise Refused("This notebook holds too much. Clear its outputs and save it again.")
     try:
         notebook = json.loads(text)
     except (ValueError, RecursionError):

@@ -79,7 +79,7 @@ def reads_text(model: object) -> bool:
 def is_fitted(model: Any, script: Script) -> bool:
     if not callable(getattr(model, "fit", None)):
         return True
-    if type(model).__module__.startswith("sklearn."):
+    if type(model).__module__.startswith("sklearn.") or hasattr(model, "__sklearn_is_fitted__"):
         from sklearn.exceptions import NotFittedError
         from sklearn.utils.validation import check_is_fitted
 

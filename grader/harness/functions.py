@@ -9,7 +9,6 @@ in   further cases, once output has been cut off; out, their results; and so on
 
 import contextlib
 import io
-import numbers
 from collections.abc import Callable
 from typing import Any
 
@@ -19,15 +18,15 @@ from grader.contract import Status
 from grader.harness import plots, replies, wire
 from grader.harness.orders import FunctionOrder, reply, take
 from grader.harness.script import Script
+from grader.harness.values import plain, spell
 from grader.sandbox.channel import Channel
-
-MAX_DEPTH = 8
 
 
 def main(channel: Channel) -> None:
     order: FunctionOrder = take(channel)
     script, examples = Script(order), wire.loads(channel.receive())
     reply(channel, "ready")
+    results, during = [], ""
     try:
         with contextlib.ExitStack() as muted:
             if order.quiet:
@@ -41,9 +40,11 @@ def main(channel: Channel) -> None:
             message = f"Your code does not define a function called {order.function}."
             replies.close_open_phase(channel, "failed", message=message, status=Status.INVALID)
             return
-        results = [{"value": _call(function, case)} for case in examples]
+        for case in examples:
+            during = f"In {order.function}({', '.join(map(spell, case))}):\n"
+            results.append({"value": _call(function, case)})
     except BaseException as error:
-        replies.raised(channel, error, script, list)
+        replies.raised(channel, error, script, list, during)
         return
     replies.close_open_phase(channel, "open", results=results)
     while True:
@@ -68,30 +69,3 @@ def _argument(value: Any) -> Any:
     return (
         value.astype(str) if of_objects and all(isinstance(v, str) for v in value.flat) else value
     )
-
-
-def plain(value: Any, depth: int = 0) -> object:
-    """Numbers, text and lists of them. A tuple, array or Series counts as a list."""
-    if hasattr(value, "to_numpy"):
-        value = value.to_numpy()
-    if isinstance(value, np.ndarray | np.generic):
-        value = value.tolist()
-    if value is None or isinstance(value, bool | str):
-        return value
-    if isinstance(value, numbers.Real):
-        return value if isinstance(value, int) and abs(value) < 2**63 else float(value)
-    if depth < MAX_DEPTH and isinstance(value, list | tuple | range):
-        return [plain(item, depth + 1) for item in value]
-    if depth < MAX_DEPTH and isinstance(value, dict):
-        return {"dict": _in_order([plain(pair, depth + 1) for pair in value.items()])}
-    if depth < MAX_DEPTH and isinstance(value, set | frozenset):
-        return {"set": _in_order([plain(item, depth + 1) for item in value])}
-    return {"other": type(value).__name__}
-
-
-def _in_order(items: list[Any]) -> list[Any]:
-    def key(item: Any) -> tuple[float, str]:
-        first = item[0] if isinstance(item, list) and item else item
-        return (first, "") if isinstance(first, int | float) else (0, repr(first))
-
-    return sorted(items, key=key)

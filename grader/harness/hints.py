@@ -120,9 +120,13 @@ def _process(error: BaseException, script: Script) -> Diagnosis | None:
 
 
 def _own_path(error: BaseException, script: Script) -> Diagnosis | None:
-    absent = (errno.ENOENT, errno.EACCES, errno.EROFS, errno.ENOTDIR, None)
+    absent = isinstance(error, OSError) and (
+        isinstance(error, FileNotFoundError | NotADirectoryError)
+        or error.errno in (errno.EACCES, errno.EROFS)
+        or "non-existent directory" in str(error)
+    )
     backslashes = isinstance(error, SyntaxError) and "unicodeescape" in str(error)
-    if not (backslashes or (isinstance(error, OSError) and error.errno in absent)):
+    if not (backslashes or absent):
         return None
     path = getattr(error, "filename", None) if isinstance(error, OSError) else None
     advice = (

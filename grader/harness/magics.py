@@ -6,6 +6,7 @@ continued expression is left alone.
 
 import ast
 import re
+import textwrap
 
 from grader.harness.source import Cell
 
@@ -15,11 +16,12 @@ WRAPS_PYTHON = frozenset({"time", "timeit", "capture", "prun", "memit"})
 _CELL_MAGIC = re.compile(r"(?P<before>(?:[ \t]*(?:#.*)?\n)*)[ \t]*%%(?P<name>\w+)(?P<rest>.*)")
 _TIMED = re.compile(r"(?P<assign>[\w, ]+=\s*)?%time\s+(?P<code>.+)")
 _ASSIGNED = re.compile(r"(?P<assign>[\w, ]+=\s*)[!%]")
-_SKIPPED = re.compile(r"[!%?]|[\w.]+\?{1,2}$|(?:pip3?|conda)\s+\w|(?:ls|cd|cat|mkdir)\s")
+_SKIPPED = re.compile(r"[!%?]|[\w.]+\?{1,2}$|(?:pip3?|conda)\s+\w|(?:ls|cd|mkdir)\s+[\w./~]")
 
 
 def parse(cell: Cell) -> ast.Module:
-    lines = _without_cell_magic(cell.text).split("\n")
+    text = _without_cell_magic(cell.text)
+    lines = (textwrap.dedent(text) if cell.number else text).split("\n")  # as Jupyter allows
     while True:
         try:
             return ast.parse("\n".join(lines), cell.filename)

@@ -43,7 +43,11 @@ def close_open_phase(
 
 
 def raised(
-    channel: Channel, error: BaseException, script: Script, coach: Callable[[], list[Diagnosis]]
+    channel: Channel,
+    error: BaseException,
+    script: Script,
+    coach: Callable[[], list[Diagnosis]],
+    during: str = "",
 ) -> None:
     place = tracebacks.places(error, script.program)[-1:]
     where = "".join(f" at {cell.place(line)}" for cell, line, _ in place)
@@ -54,7 +58,7 @@ def raised(
         "failed",
         advice(lambda: hints.for_error(error, script)) or advice(coach),
         f"{who} stopped{where}. {headline}",
-        tracebacks.render(error, script.program),
+        during + tracebacks.render(error, script.program),
         status=Status.MEMORY if isinstance(error, MemoryError) else Status.ERROR,
     )
 

@@ -27,6 +27,12 @@ def bare() -> None:
     _table().describe()
 
 
+def plots_only() -> None:
+    bare()
+    plots.install()
+    _plot()
+
+
 def full() -> None:
     plots.install()
     extra = os.environ.pop(LIBRARIES_VARIABLE, "").split()

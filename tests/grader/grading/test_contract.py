@@ -209,6 +209,11 @@ def test_anomaly_scores_rise_with_abnormality_whoever_made_them(grader, code):
     assert grade(grader, samples.faults, code).metrics["hidden"]["average_precision"] > 0.5
 
 
+def test_a_forecaster_is_not_stopped_for_its_training_rows(grader):
+    code = "def predict(X):\n    return (3 * X.a + 20 * X.b) * (X.t >= 210)"
+    assert grade(grader, samples.series, code, Mode.GUARDED).private.mark == 1
+
+
 def test_a_time_split_arrives_in_order(grader):
     code = """
         def predict(X):

@@ -1,10 +1,13 @@
+import contextlib
+import time
 from textwrap import dedent
 
 import pytest
 
 from grader.contract import AuthorError, Mode, Status
-from grader.grading import Prepared, rescore
+from grader.grading import Prepared, rescore, restricted
 from grader.grading.cases import agree
+from grader.sandbox import Sandbox
 from tests.grader.grading.samples import folder, grade, hints, prepared, shown
 
 MANIFEST = """
@@ -92,6 +95,27 @@ def test_a_failure_on_private_cases_alone_shows_nowhere_before_release(grader):
     result = grade(grader, exercise, code)
     assert result.report == grade(grader, exercise, RIGHT).report
     assert result.private.mark == pytest.approx(2 / 3)
+
+
+def test_a_crash_on_an_example_shows_the_call(grader):
+    report = grade(grader, exercise, RIGHT.replace("/ len(y)", "/ None")).report
+    assert report.traceback.startswith("In mse(np.array([1.0, 3.0]), np.array([0.0, 0.0])):\n")
+
+
+def test_the_sandbox_without_a_library_ends_when_idle_and_returns_when_wanted(monkeypatch):
+    monkeypatch.setattr(restricted, "IDLE_SECONDS", 0.01)
+    pool = restricted.Restricted(lambda folders: Sandbox())
+    with contextlib.closing(pool):
+        for _ in range(2):
+            with pool.without(()) as sandbox:
+                with pool.without(()):
+                    sandbox.check()
+                time.sleep(0.1)
+                assert sandbox.pid
+            deadline = time.monotonic() + 30
+            while sandbox.pid and time.monotonic() < deadline:
+                time.sleep(0.01)
+            assert sandbox.pid is None
 
 
 def test_a_missing_function_is_named(grader):

@@ -43,6 +43,7 @@ def test_a_file_that_holds_no_code_displays_as_nothing():
         ("work.py", bytes(range(256)) * 4, "not a text file"),
         ("work.ipynb", LINEAR.encode(), "name it .py"),
         ("work.ipynb", b"[" * 100_000, "damaged"),
+        ("work.ipynb", b"[" + b"[]," * 1_000_000 + b"1]", "holds too much"),
         ("work.ipynb", b"[]", "no cells"),
         ("work.ipynb", b'{"cells": [{"cell_type": "code", "source": 3}]}', "Cell 1"),
         ("work.ipynb", b'{"cells": [], "metadata": {"kernelspec": {"language": "R"}}}', "'R'"),

@@ -12,6 +12,7 @@ def test_magics_and_shell_lines_are_passed_over(grader):
     cells = [
         "%matplotlib inline\n!pip install pandas \\\n  seaborn\nimport pandas as pd",
         "pip install numpy",
+        "%%time\n  indented = True",
         "%%bash\necho it's not Python (",
         "files = !ls\npd.read_csv?\nif True:\n    !echo it's\n    %cd ..",
         'text = """\n%d\n!"""\nrest = (7\n% 4)\nprint(repr(text), rest)',

@@ -6,10 +6,10 @@ USE = "exam"
 
 def generate(rng):
     values = rng.sample(range(10, 90), 5)
-    low, high, mean = min(values), max(values), sum(values) / 5
-    x, side = rng.randint(low + 1, high - 1), rng.choice(["above", "below"])
+    low, high = min(values), max(values)
+    x, side = (low + high) // 2 + rng.randint(-9, 9), rng.choice(["above", "below"])
     scaled = (x - low) / (high - low)
-    if abs(scaled - 0.5) < 0.02 or abs(x - mean) > 12:
+    if abs(scaled - 0.5) < 0.02:
         return None
     return {
         "kind": "true-false",

@@ -15,8 +15,8 @@ def generate(rng):
     above, n = sum(counts[cut:]), sum(counts)
     return {
         "kind": "number",
-        "prompt": f"Each bin holds its left edge.{chart}What share of the {what.lower()}s took "
-        f"{edges[cut]} minutes or more?",
+        "prompt": f"A time on an edge counts in the bar to its right.{chart}"
+        f"What share of the {what.lower()}s took {edges[cut]} minutes or more?",
         "answer": above / n,
         "decimals": 2,
         "mistakes": [

@@ -19,7 +19,7 @@ def generate(rng):
             ("RSE for R²", sse / sst, "That is the share left unexplained. Take it from 1."),
             ("mean over sum", 1 - sse / 5 / sst, "Divide a sum by a sum, or a mean by a mean."),
         ],
-        "explanation": f"The errors are {tidy(errors)}, and their squares sum to {sse}. For the "
-        f"mean, {mean}, that sum is {sst}. So R² = 1 − {sse} / {sst} = {tidy(1 - sse / sst, 3)}.",
+        "explanation": f"The errors, {tidy(errors)}, have squares that sum to {sse}. Predicting "
+        f"the mean, {mean}, would give {sst}. R² = 1 − {sse} / {sst} = {tidy(1 - sse / sst, 3)}.",
         "inputs": {"y": y, "y_hat": y_hat},
     }

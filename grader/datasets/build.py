@@ -82,6 +82,8 @@ def _split(
         is_hidden = ~splits.by_order(keys, 1 - split.hidden)
     else:
         is_hidden = choose(keys, split.hidden, rng)
+        if not split.group:
+            _show_a_gap(rows.frame, is_hidden)
     if is_hidden.all() or is_hidden.sum() < 2:
         raise too_few
     if split.time:
@@ -94,6 +96,14 @@ def _split(
     if public.all() or not public.any():
         raise too_few
     return train_at, hidden_at, public
+
+
+def _show_a_gap(frame: pd.DataFrame, is_hidden: splits.Mask) -> None:
+    """Where luck hid all of a column's gaps, train on one: the author can't choose the seed."""
+    for _, column in frame.items():
+        gaps = np.flatnonzero(column.isna())
+        if len(gaps) and is_hidden[gaps].all():
+            is_hidden[gaps[0]] = False
 
 
 def _with_steady_dtypes(frame: pd.DataFrame, train_at: splits.Codes) -> pd.DataFrame:
@@ -112,7 +122,7 @@ def _typed_like(train: pd.DataFrame, content: bytes, file: str) -> pd.DataFrame:
     hidden = pd.read_csv(io.BytesIO(content), dtype=text, low_memory=False)
     problems = []
     for name, column in hidden.items():
-        wanted = train.dtypes[name]
+        wanted = train[name].dtype
         if column.dtype == wanted:
             continue
         whole_to_wider = column.dtype.kind == "i" and wanted.kind in "uf"

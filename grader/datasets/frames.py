@@ -5,7 +5,6 @@ pandas' C parser reads the body with it. Only the columns that it leaves as text
 one distinct value at a time. Lines are counted only to place an error.
 """
 
-import io
 import re
 from collections import Counter
 from collections.abc import Collection
@@ -16,6 +15,7 @@ import numpy as np
 import pandas as pd
 
 from grader.datasets import spellings
+from grader.datasets.body import parse_body
 from grader.datasets.limits import DATA, TableError, TableLimits
 from grader.datasets.rows import Source, open_source
 
@@ -54,7 +54,7 @@ def read_frame(
         raise TableError(f'two columns are called "{repeated[0]}"; rename one', place)
     habits = _habits(source)
     kept = {index for index, name in enumerate(header) if name in as_text}
-    body = _parse(source, limits, habits.mark or ".", kept | habits.doubtful)
+    body = parse_body(source, limits, habits.mark or ".", kept | habits.doubtful)
     if body.isna().all(axis=None):
         raise TableError(_NO_ROWS)
     _refuse_units(source)
@@ -92,48 +92,6 @@ def _habits(source: Source) -> _Habits:
         return _Habits(None, order, frozenset(range(len(columns))))
     doubtful = (i for i, cells in enumerate(columns) if any(map(_COULD_BE_THOUSANDS.match, cells)))
     return _Habits(mark, order, frozenset(doubtful))
-
-
-def _parse(source: Source, limits: TableLimits, mark: str, text: Collection[int]) -> pd.DataFrame:
-    layout = source.layout
-    named = len(layout.header.cells)
-    width = max(named, len(layout.sample[0].cells))
-    limits.check_shape(0, width)
-    body = source.text[layout.header.end :].encode().rstrip(b"\r\n")
-    most = min(limits.rows, limits.cells // width)
-
-    def read(**options: Any) -> pd.DataFrame:
-        frame: pd.DataFrame = pd.read_csv(
-            io.BytesIO(body),
-            sep=layout.separator,
-            header=None,
-            names=range(width),
-            dtype=dict.fromkeys(text, "str"),
-            decimal=mark,
-            skipinitialspace=True,
-            skip_blank_lines=named == 1,
-            low_memory=False,
-            nrows=most + 1,
-            **options,
-        )
-        limits.check_shape(len(frame), width)
-        return frame
-
-    try:
-        frame = read()
-        if named > 1 and (blank := frame.isna().all(axis=1)).any():
-            # Read again without them: their gaps have turned whole numbers into floats.
-            frame = read(skiprows=np.flatnonzero(blank))
-        if isinstance(frame.index, pd.RangeIndex) and frame.iloc[:, named:].isna().all(axis=None):
-            return frame
-    except (pd.errors.ParserError, pd.errors.EmptyDataError):
-        pass
-    # The first layer names the line at fault, or finds that only empty cells were surplus.
-    body = "\n".join(
-        layout.separator.join('"' + cell.replace('"', '""') + '"' for cell in row.cells)
-        for row in source.rows()
-    ).encode()
-    return read()
 
 
 def _refuse_units(source: Source) -> None:

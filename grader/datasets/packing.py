@@ -52,7 +52,8 @@ def unpack(tag: bytes, content: bytes | memoryview) -> tuple[Any, Arrays]:
 
 def pack_frame(frame: pd.DataFrame) -> bytes:
     """Exact for the dtypes that `read_csv` gives. The index is left out."""
-    columns, arrays = [], {}
+    columns: list[tuple[object, str, list[Any] | None]] = []
+    arrays = {}
     for index, (name, column) in enumerate(frame.items()):
         if column.dtype.kind in "biuf":
             columns.append((name, "", None))

@@ -3,21 +3,31 @@
 import csv
 import datetime
 import io
-import re
 import zipfile
 import zlib
+from xml.parsers.expat import ExpatError
 
 from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
-from grader.datasets.limits import MB, TableError, TableLimits
+from grader.datasets.archive import check_archive
+from grader.datasets.limits import TableError, TableLimits
 
-_FILLED_CELL = re.compile(rb"""\sr\s*=\s*["']([A-Za-z]{1,9})(\d{1,12})["'][^<>/]{0,300}>""")
-_DAMAGE = (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError)
+_DAMAGE = (
+    CalamineError,
+    ExpatError,
+    UnicodeError,
+    LookupError,
+    zipfile.BadZipFile,
+    zlib.error,
+    EOFError,
+    OSError,
+    RuntimeError,
+)
 
 
 def sheet_as_csv(content: bytes, limits: TableLimits) -> str:
     try:
-        _check_archive(content, limits)
+        check_archive(content, limits)
         book = CalamineWorkbook.from_filelike(io.BytesIO(content))
         shown = (
             book.get_sheet_by_name(sheet.name)
@@ -38,36 +48,6 @@ def sheet_as_csv(content: bytes, limits: TableLimits) -> str:
     text = io.StringIO()
     csv.writer(text).writerows(map(_spell, row) for row in sheet.to_python(skip_empty_area=False))
     return text.getvalue()
-
-
-def _check_archive(content: bytes, limits: TableLimits) -> None:
-    """Refuse a small file that unpacks into a huge one, or whose cells lie far apart.
-
-    The library lays a sheet out as a full grid, so two distant cells would exhaust the memory.
-    """
-    with zipfile.ZipFile(io.BytesIO(content)) as archive:
-        if "xl/workbook.xml" not in archive.namelist():
-            raise TableError("this is a zip archive but no xlsx workbook; save it as xlsx or CSV")
-        if sum(part.file_size for part in archive.infolist()) > limits.unpacked:
-            raise TableError(
-                f"the workbook unpacks to more than the limit of {limits.unpacked // MB} MB; "
-                "save it as CSV"
-            )
-        for part in archive.infolist():
-            rows = columns = 0
-            with archive.open(part) as stream:
-                tail = b""
-                while chunk := stream.read(4 * MB):
-                    if cells := _FILLED_CELL.findall(tail + chunk):
-                        letters, numbers = map(set, zip(*cells, strict=True))
-                        columns = max(columns, *map(_column_number, letters))
-                        rows = max(rows, *map(int, numbers))
-                        limits.check_shape(rows - 1, columns)
-                    tail = chunk[-400:]
-
-
-def _column_number(letters: bytes) -> int:
-    return sum((code - 64) * 26**place for place, code in enumerate(reversed(letters.upper())))
 
 
 def _spell(cell: object) -> object:

@@ -32,7 +32,7 @@ def _reference(scorer: Scorer, reference: Predictions) -> Iterator[Finding]:
     whole, floor = scorer.estimate("hidden", reference), scorer.anchors("hidden", None).baseline
     if metric.gain(whole.value, floor) <= 1e-12 * abs(floor):
         message = (
-            f"The reference's {metric.label} on the hidden rows is {whole.value:.4g}, and the best "
+            f"The reference's {metric.phrase} on the hidden rows is {whole.value:.4g}, and the best "
             f"constant prediction's is {floor:.4g}. Improve the reference, or check that the "
             "features say something about the target."
         )
@@ -46,7 +46,7 @@ def _reference(scorer: Scorer, reference: Predictions) -> Iterator[Finding]:
         decisive = side == "private" or marks.is_empty(metric, span)
         message = (
             f"The {side} rows are too few to tell the reference from the baseline: its "
-            f"{metric.label} of {estimate.value:.4g} could be {worst:.4g} by chance, and a "
+            f"{metric.phrase} of {estimate.value:.4g} could be {worst:.4g} by chance, and a "
             f"constant prediction gets {span.baseline:.4g}. Add rows, or raise the shares in "
             "[split]."
         )

@@ -22,6 +22,11 @@ class Metric:
     decides: bool = True  # may come first, and so decide the mark
 
     @property
+    def phrase(self) -> str:
+        """The label as it is written inside a sentence."""
+        return self.label[0].lower() + self.label[1:] if self.label[1].islower() else self.label
+
+    @property
     def perfect(self) -> float:
         return 1.0 if self.higher_is_better else 0.0
 

@@ -26,7 +26,7 @@ class Classes:
         self.positive = self._positive(task)
 
     def encode(self, labels: "pd.Series[Any]") -> NDArray[np.intp]:
-        return pd.Index(self.labels).get_indexer(pd.Index(labels))
+        return np.asarray(pd.Index(self.labels).get_indexer(pd.Index(labels)))
 
     def code(self, label: object) -> int | None:
         """1, 1.0, True and "1" all mean the label 1. Text must match exactly."""

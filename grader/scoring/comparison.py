@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from grader.scoring.points import Points
 from grader.scoring.predictions import Predictions
 
 Floats = NDArray[np.float64]
@@ -33,6 +34,10 @@ class Truth:
             return np.zeros(len(self))
         deviations: Floats = self.values - self.values.mean()
         return deviations
+
+    @cached_property
+    def points(self) -> Points | None:
+        return None if self.features is None else Points(self.features)
 
     @cached_property
     def support(self) -> NDArray[np.intp]:

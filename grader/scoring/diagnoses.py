@@ -46,7 +46,7 @@ def weak_model(metric: Metric, seen: list[Evidence]) -> Diagnosis | None:
     return Diagnosis(
         "no_better_than_baseline",
         "Your model is no better than the baseline",
-        f"On the {last.where} rows its {metric.label} is {_shown(metric, last.score)}, and "
+        f"On the {last.where} rows its {metric.phrase} is {_shown(metric, last.score)}, and "
         f"predicting the same for every row gives {_shown(metric, last.baseline)}. Check that the "
         "features are prepared in the same way for fitting and for predicting and that the rows "
         "keep their order, then start again from a simple model.",
@@ -64,7 +64,7 @@ def overfitting(metric: Metric, train: Evidence, public: Evidence) -> Diagnosis 
     return Diagnosis(
         "overfitting",
         "Your model overfits",
-        f"Its {metric.label} is {_shown(metric, train.score)} on the rows it was trained on but "
+        f"Its {metric.phrase} is {_shown(metric, train.score)} on the rows it was trained on but "
         f"{_shown(metric, public.score)} on new ones, a gap too wide to be chance. It has learnt "
         "the noise of the training rows. Try a simpler or more regularised model, and compare "
         "candidates by cross-validation rather than by their training score.",

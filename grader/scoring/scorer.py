@@ -16,6 +16,7 @@ from grader.scoring.classes import Classes
 from grader.scoring.comparison import Comparison, Truth
 from grader.scoring.intervals import Z95, Estimate
 from grader.scoring.metrics import formula
+from grader.scoring.points import coordinates
 from grader.scoring.predictions import PredictionError, Predictions
 from grader.scoring.rounding import rounded, rounded_anchors, rounded_standing
 
@@ -89,9 +90,9 @@ class Scorer:
         given = {"train": train, **dict.fromkeys((*SIDES, "hidden"), hidden)}
         rows = {name: self._compare(name, part) for name, part in given.items() if part is not None}
         estimates = {name: self._estimates(compared) for name, compared in rows.items()}
-        metrics = {"train": {}} | {name: _values(found) for name, found in estimates.items()}
+        metrics = {name: _values(estimates.get(name, {})) for name in given}
         public, private = (self._standing(side, rows[side], estimates[side]) for side in SIDES)
-        seen = {
+        seen: dict[str, diagnoses.Evidence] = {
             name: self._evidence(name, rows[name], estimates[name][self.metric.key])
             for name in (("train", "public") if self._supervised else ("public",))
             if name in rows
@@ -111,14 +112,14 @@ class Scorer:
 
     def _empty_span(self, side: str) -> str:
         return (
-            f"on the {len(self._truths[side]):,} {side} rows, the reference's {self.metric.label} "
+            f"on the {len(self._truths[side]):,} {side} rows, the reference's {self.metric.phrase} "
             "less its sampling noise is no better than a constant prediction's, so no mark can be "
             "earned; improve the reference, hide more rows, or set [thresholds]"
         )
 
     def _truth(self, dataset: Dataset, features: pd.DataFrame, labels: Any) -> Truth:
         unlabelled = any(not METRICS[key].needs_target for key in self.task.metrics)
-        points = _points(dataset.train_features, features) if unlabelled else None
+        points = coordinates(dataset.train_features, features) if unlabelled else None
         if self.classes:
             codes = self.classes.encode(labels)
             return Truth(codes, len(self.classes.labels), self.classes.positive, points)
@@ -137,8 +138,9 @@ class Scorer:
 
     def _compare(self, name: str, predictions: Predictions) -> Comparison:
         whole = self._truths["train" if name == "train" else "hidden"]
-        if len(predictions) != len(whole):
-            message = "These predictions were made for other data. Run the submission again."
+        wants_codes = self.task.kind in (Kind.CLASSIFICATION, Kind.CLUSTERING)
+        if len(predictions) != len(whole) or wants_codes != (predictions.values.dtype.kind == "i"):
+            message = "These predictions were made for other data or another kind of task."
             raise PredictionError("other_data", message, message)
         if predictions.probabilities is None and needs_probabilities(self.task):
             raise no_probabilities()
@@ -204,14 +206,3 @@ def _values(estimates: dict[str, Estimate]) -> dict[str, float]:
 def _part(truth: Truth, rows: NDArray[Any]) -> Truth:
     features = None if truth.features is None else truth.features[rows]
     return Truth(truth.values[rows], truth.classes, truth.positive, features)
-
-
-def _points(train: pd.DataFrame, features: pd.DataFrame) -> NDArray[np.float64]:
-    """The numeric columns as they are, with each gap at its column's training mean."""
-    known, wanted = (
-        frame.select_dtypes("number").astype(float).replace([np.inf, -np.inf], np.nan)
-        for frame in (train, features)
-    )
-    if known.columns.empty:
-        raise AuthorError(Problem("task.toml", "metrics", "silhouette needs a numeric column"))
-    return wanted.fillna(known.mean().fillna(0)).to_numpy()

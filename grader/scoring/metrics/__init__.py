@@ -11,6 +11,6 @@ from grader.scoring.intervals import Estimate
 
 @cache
 def formula(key: str) -> Callable[[Comparison], Estimate]:
-    found: Callable[[Comparison], Estimate]
-    found = getattr(import_module(f"{__name__}.{METRICS[key].module}"), key)
+    module = import_module(f"{__name__}.{METRICS[key].module}")
+    found: Callable[[Comparison], Estimate] = getattr(module, key)
     return found

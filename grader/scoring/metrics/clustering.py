@@ -4,13 +4,10 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.spatial.distance import cdist
+from scipy.sparse import csc_array
 
 from grader.scoring.comparison import Comparison, Floats
 from grader.scoring.intervals import Estimate, exactly, signed
-
-SILHOUETTE_ROWS = 2000  # its cost grows with their square
-_DISTANCES_AT_ONCE = 250_000
 
 
 def ari(rows: Comparison) -> Estimate:
@@ -35,48 +32,36 @@ def ari(rows: Comparison) -> Estimate:
 
 
 def silhouette(rows: Comparison) -> Estimate:
-    features = rows.truth.features
-    assert features is not None
-    kept = np.linspace(0, len(features) - 1, min(len(features), SILHOUETTE_ROWS)).round()
-    at = kept.astype(np.intp)
-    _, clusters, sizes = np.unique(
-        rows.predictions.values[at], return_inverse=True, return_counts=True
+    points = rows.truth.points
+    assert points is not None
+    _, own, sizes = np.unique(
+        rows.predictions.values[points.rows], return_inverse=True, return_counts=True
     )
-    if not 1 < len(sizes) < len(at):
+    count, here = len(own), np.arange(len(own))
+    if not 1 < len(sizes) < count:
         return exactly(0.0)
-    order = clusters.argsort(kind="stable")
-    widths, effects = _widths(features[at[order]], clusters[order], sizes)
-    return signed(float(widths.mean()), lambda: float((widths + effects).var()) / len(at), len(at))
 
+    def by_cluster(weights: Floats, clusters: NDArray[np.intp]) -> Any:
+        return csc_array((weights, clusters, np.arange(count + 1)), shape=(len(sizes), count))
 
-def _widths(
-    points: Floats, clusters: NDArray[np.intp], sizes: NDArray[np.intp]
-) -> tuple[Floats, Floats]:
-    """Each point's silhouette, and how it moves the others' by being in their mean distances.
+    totals = points.weigh(by_cluster(np.ones(count), own))
+    within = totals[own, here] / np.maximum(sizes[own] - 1, 1)
+    totals[own, here] = np.inf
+    other = (totals / sizes[:, None]).argmin(axis=0)
+    nearest = totals[other, here] / sizes[other]
+    larger = np.maximum(within, nearest)
+    larger[(sizes[own] == 1) | (larger == 0)] = np.inf  # such a point counts as 0
+    widths = (nearest - within) / larger
 
-    The points come sorted by cluster. Without the second part the interval is too narrow.
-    """
-    widths, effects = np.zeros((2, len(points)))
-    step = _DISTANCES_AT_ONCE // len(points)
-    for start in range(0, len(points), step):
-        part = slice(start, start + step)
-        distances = cdist(points[part], points)
-        totals = np.add.reduceat(distances, sizes.cumsum() - sizes, axis=1)
-        here, own = np.arange(len(totals)), clusters[part]
-        within = totals[here, own] / np.maximum(sizes[own] - 1, 1)
-        totals[here, own] = np.inf
-        other = (totals / sizes).argmin(axis=1)
-        nearest = totals[here, other] / sizes[other]
-        larger = np.maximum(within, nearest)
-        larger[(sizes[own] == 1) | (larger == 0)] = np.inf  # such a point counts as 0
-        widths[part] = (nearest - within) / larger
-        slopes, means = np.zeros((2, *totals.shape))
-        slopes[here, own], means[here, own] = -nearest / larger**2, within
-        slopes[here, other], means[here, other] = within / larger**2, nearest
-        slopes /= sizes
-        effects += np.einsum("ij,ij->j", slopes.repeat(sizes, axis=1), distances)
-        effects -= (slopes * means).sum(axis=0).repeat(sizes)
-    return widths, effects
+    def variance() -> float:
+        """A point also moves the others' widths, by being among their mean distances."""
+        inward = by_cluster(-nearest / larger**2 / sizes[own], own)
+        outward = by_cluster(within / larger**2 / sizes[other], other)
+        usual = inward @ within + outward @ nearest
+        effects = points.weigh(inward + outward)[own, here] - usual[own]
+        return float((widths + effects).var()) / count
+
+    return signed(float(widths.mean()), variance, count)
 
 
 def _pairs(sizes: Any) -> Any:

@@ -64,6 +64,11 @@ def test_a_class_of_one_row_is_trained_on_and_one_of_two_is_tested_too(seed):
     assert set(data.hidden_labels) == {"two", "many"}
 
 
+def test_no_seed_hides_all_of_a_columns_gaps():
+    source = table(40, size=[np.nan] + [1.5] * 39)
+    assert all(build(source, seed=seed).train_features["size"].hasnans for seed in range(12))
+
+
 def test_a_hidden_rows_position_tells_neither_its_side_nor_its_label():
     data = build(table(), table())
     position = np.arange(1000)

@@ -12,6 +12,7 @@ from pandas.testing import assert_frame_equal
 from grader.datasets.frames import read_frame
 from grader.datasets.limits import DATA, TableError
 from grader.datasets.packing import FormatError, pack, pack_frame, unpack_frame
+from grader.datasets.rows import read_rows
 from grader.datasets.writing import write_csv
 from tests.grader.datasets.test_rows import as_xlsx
 
@@ -125,6 +126,23 @@ def test_any_text_gives_a_frame_or_a_table_error(pieces):
     assert frame.columns.is_unique
     assert frame.index.equals(pd.RangeIndex(len(frame)))
     assert not frame.empty
+
+
+CELLS = st.sampled_from(["a", " b c ", "", " ", '""', '"x\ny"', '"u""v"', '5"', '"p,;\tq"'])
+
+
+@settings(derandomize=True, deadline=None, database=None, max_examples=150)
+@given(
+    st.lists(
+        st.lists(CELLS, min_size=3, max_size=3) | st.lists(st.just(""), max_size=5), max_size=6
+    ),
+    st.sampled_from(",;\t"),
+    st.sampled_from(["\n", "\r\n", "\r"]),
+)
+def test_both_layers_find_the_same_cells(rows, separator, ending):
+    content = ending.join(map(separator.join, ["hij", *rows, "xyz"])).encode()
+    expected = [list(row.cells) for row in read_rows(content).rows]
+    assert read_frame(content).astype(object).fillna("").to_numpy().tolist() == expected
 
 
 AWKWARD = pd.DataFrame(

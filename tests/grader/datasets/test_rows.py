@@ -9,6 +9,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from grader.datasets.archive import check_archive
 from grader.datasets.limits import LISTS
 from grader.datasets.rows import TableError, read_rows
 
@@ -113,8 +114,39 @@ def zipped(parts):
     return saved.getvalue()
 
 
+def with_sheet(rows, shared="<si><t>x</t></si>"):
+    with zipfile.ZipFile(io.BytesIO(as_xlsx())) as archive:
+        parts = {name: archive.read(name) for name in archive.namelist()}
+    parts["xl/worksheets/sheet1.xml"] = f"<worksheet><sheetData>{rows}</sheetData></worksheet>"
+    return zipped({**parts, "xl/sharedStrings.xml": f"<sst>{shared}</sst>"})
+
+
+def test_a_distant_cell_that_is_only_formatted_does_not_count():
+    rows = '<row><c t="s"><v>0</v></c></row><row r="9000"><c r="ZZ9000" s="0"/></row>'
+    assert cells(with_sheet(rows)) == [("x",)]
+
+
+@pytest.mark.parametrize(
+    "row",
+    [
+        '<row r="9000"><c note="/" r = \'zz9000\'><v>1</v></c></row>',
+        '<row r="9000">' + "<c/>" * 700 + "<c><v>1</v></c></row>",
+    ],
+    ids=["named", "counted"],
+)
+def test_a_distant_cell_is_refused_before_the_grid_is_made(row):
+    with pytest.raises(TableError, match="limit of 2,000,000 cells"):
+        check_archive(with_sheet(row), LISTS)
+
+
+def test_a_long_string_named_by_many_cells_is_refused():
+    content = with_sheet('<row><c t="s"><v>0</v></c></row>' * 500, f"<si><t>{'x' * 9000}</t></si>")
+    with pytest.raises(TableError, match="unpacks to more"):
+        read_rows(content, replace(LISTS, unpacked=100_000))
+
+
 REFUSED = {
-    "holds no table": b" \n,,\n".replace(b",", b" "),
+    "holds no table": b" \n\n",
     "aren't text": b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR" + bytes(range(256)),
     "line 3: this row has 3 cells and the header has 2": b"a,b\n1,2\n3,4,5\n6,7\n",
     "line 2: this row has 3 cells": b"a,b\nr1,1,2\nr2,3,4\n",

@@ -166,6 +166,8 @@ def test_stored_predictions_that_no_longer_fit_the_task_are_refused():
         scorer("classification", "log_loss", MAIL).score(*predictions.from_bytes(stored))
     with pytest.raises(PredictionError, match="other data"):
         scorer("classification", "accuracy", MAIL * 2).score(*predictions.from_bytes(stored))
+    with pytest.raises(PredictionError, match="another kind"):
+        scorer("anomaly", "roc_auc", BITS).score(*predictions.from_bytes(stored))
     with pytest.raises(FormatError):
         predictions.from_bytes(stored[:-8])
 

@@ -79,6 +79,14 @@ def test_silhouette_of_lone_and_coinciding_points_is_scikit_learns():
     assert estimate("silhouette", [0] * 7, p, x=x).value == pytest.approx(expected)
 
 
+@pytest.mark.parametrize(("rows", "kept"), [(1234, slice(None)), (3999, slice(None, None, 2))])
+def test_silhouette_of_many_rows_is_that_of_at_most_2000_evenly_spaced(rows, kept):
+    x = np.random.default_rng(0).normal(size=(rows, 3))
+    p = np.digitize(x[:, 0], [-1, 0.5])
+    expected = ORACLES["silhouette"](None, p[kept], None, x[kept])
+    assert estimate("silhouette", [0] * rows, p, x=x).value == pytest.approx(expected)
+
+
 @pytest.mark.parametrize("right", [0, 162, 171])
 def test_accuracy_has_wilsons_interval(right):
     found = estimate("accuracy", [1] * 171, [1] * right + [0] * (171 - right)).bounds(Z95)

@@ -36,7 +36,7 @@ def copy(part, folder):
 
 def passes(python, folder, tests, env, **who):
     env = {"PATH": os.defpath, "PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1", **env}
-    command = [python, *PYTEST, "-x", "-m", "not slow", *tests]
+    command = [python, *PYTEST, "-x", "-m", "not slow", tests]
     done = subprocess.run(command, cwd=folder, env=env, capture_output=True, text=True, **who)
     assert done.returncode == 0, done.stdout[-6000:] + done.stderr
 
@@ -50,7 +50,8 @@ def python_for(who):
     pytest.fail("No interpreter of this version can be run by an ordinary user.")
 
 
-def test_containment_holds_for_an_ordinary_user(folder):
+@pytest.mark.parametrize("tests", [SUBMISSIONS, "tests/grader/sandbox"], ids=["files", "calls"])
+def test_containment_holds_for_an_ordinary_user(folder, tests):
     who = {"user": NOBODY, "group": NOBODY, "extra_groups": []} if os.geteuid() == 0 else {}
     copy("grader", folder)
     (folder / "courseware").mkdir()
@@ -60,7 +61,7 @@ def test_containment_holds_for_an_ordinary_user(folder):
         for path in (folder, *folder.rglob("*")):
             os.chown(path, NOBODY, NOBODY)
     env = {"HOME": str(folder), "PYTHONPATH": LIBRARIES}
-    passes(python_for(who), folder, [SUBMISSIONS, "tests/grader/sandbox"], env, **who)
+    passes(python_for(who), folder, tests, env, **who)
 
 
 def test_containment_holds_from_an_installed_wheel(folder):
@@ -76,4 +77,4 @@ def test_containment_holds_from_an_installed_wheel(folder):
     where = "import courseware, grader; print(courseware.__path__[0], grader.__path__[0])"
     found = subprocess.check_output([python, "-c", where], cwd=folder, text=True)
     assert found.split() == [str(site / "courseware"), str(site / "grader")]
-    passes(python, folder, [SUBMISSIONS], {"HOME": str(folder)})
+    passes(python, folder, SUBMISSIONS, {"HOME": str(folder)})

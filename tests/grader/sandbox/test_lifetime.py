@@ -5,11 +5,12 @@ import subprocess
 import sys
 import tempfile
 import threading
+from contextlib import suppress
 from pathlib import Path
 
 import pytest
 
-from grader.sandbox import SandboxFailure
+from grader.sandbox import SandboxFailure, Stopped
 from tests.grader.sandbox.driving import (
     CHECKOUT,
     ROOMY,
@@ -57,7 +58,8 @@ def test_each_fork_rehearses_once():
 
 def test_closing_leaves_no_process_and_no_file(walls, temporary):
     with new_sandbox(walls=walls) as sandbox:
-        run(sandbox, "os.makedirs('a/b'); os.mkdir('a/b/closed', 0)")
+        with suppress(Stopped):  # an owner that cannot look into a folder counts it as full
+            run(sandbox, "os.makedirs('a/b'); os.mkdir('a/b/closed', 0)")
         processes = family(sandbox.pid)
     assert eventually(lambda: not any(map(running, processes)))
     assert list(temporary.iterdir()) == []

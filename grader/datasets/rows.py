@@ -2,6 +2,7 @@
 
 import csv
 import io
+import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -96,6 +97,7 @@ def open_source(content: bytes, limits: TableLimits) -> Source:
         )
     is_workbook = content.startswith(_ZIP)
     text = sheet_as_csv(content, limits) if is_workbook else _decode(content)
+    text = unicodedata.normalize("NFC", text)  # or one name, typed on two systems, would be two
     layout = find_layout(text, "," if is_workbook else None)
     limits.check_shape(0, len(layout.header.cells))
     return Source(text, layout, is_workbook)

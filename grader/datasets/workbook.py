@@ -30,7 +30,7 @@ def sheet_as_csv(content: bytes, limits: TableLimits) -> str:
         check_archive(content, limits)
         book = CalamineWorkbook.from_filelike(io.BytesIO(content))
         shown = (
-            book.get_sheet_by_name(sheet.name)
+            book.get_sheet_by_name(sheet.name, load_merged_cells=False)
             for sheet in book.sheets_metadata
             if sheet.visible == SheetVisibleEnum.Visible and sheet.typ == SheetTypeEnum.WorkSheet
         )

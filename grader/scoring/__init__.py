@@ -22,6 +22,8 @@ With it:
         go in the Report; `.private` and `.metrics` beside it. Raises PredictionError when stored
         predictions no longer fit the task.
       .public_anchors                                         rounded, for the TaskCard
+      .anchors(side, reference) -> Anchors                    unrounded, "public" or "private"
+      .classes                                                .labels and .names; None if unlabelled
     predictions.PredictionError
         .code; .message quotes the predictions; .sealed quotes nothing, for the hidden phase.
     predictions.to_bytes(hidden, train=None) -> bytes

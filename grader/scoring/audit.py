@@ -32,9 +32,9 @@ def _reference(scorer: Scorer, reference: Predictions) -> Iterator[Finding]:
     whole, floor = scorer.estimate("hidden", reference), scorer.anchors("hidden", None).baseline
     if metric.gain(whole.value, floor) <= 1e-12 * abs(floor):
         message = (
-            f"The reference's {metric.phrase} on the hidden rows is {whole.value:.4g}, and the best "
-            f"constant prediction's is {floor:.4g}. Improve the reference, or check that the "
-            "features say something about the target."
+            f"The reference's {metric.phrase} on the hidden rows is {whole.value:.4g}, and the "
+            f"best constant prediction's is {floor:.4g}. Improve the reference, or check that "
+            "the features say something about the target."
         )
         yield Finding("weak_reference", severity, message, "reference.py")
         return

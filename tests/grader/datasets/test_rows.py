@@ -1,6 +1,7 @@
 import codecs
 import csv
 import io
+import unicodedata
 import zipfile
 from dataclasses import replace
 
@@ -60,6 +61,7 @@ SAVED = {
     "empty columns": as_csv([("", *row, "", "") for row in ROSTER]).encode(),
     "trailing separators": as_csv([ROSTER[0], *((*row, "") for row in ROSTER[1:])]).encode(),
     "spaces": as_csv([[f" {cell} " for cell in row] for row in ROSTER]).encode(),
+    "decomposed accents": unicodedata.normalize("NFD", as_csv()).encode(),
     "fenced": f"```csv\n{as_csv()}```\n".encode(),
     "xlsx": as_xlsx(ROSTER),
     "xlsx with a title": as_xlsx([("Class list",), (), *((None, *row) for row in ROSTER)]),

@@ -89,10 +89,11 @@ def _read_columns(content: bytes, expected: int, labels: dict[str, Any]) -> Colu
 def _in_order(columns: Columns, features: pd.DataFrame) -> Columns:
     """Put the rows in the released order, and drop the columns that only say which row is which."""
     count, order = len(features), None
-    if len(columns) > 1 and columns[0][0] not in features:
+    if columns[0][0] not in features and columns[0][0].casefold() not in _NAMES:
         for first in (0, 1):
             numbers = [str(number) for number in range(first, first + count)]
-            if set(columns[0][1]) == set(numbers):
+            # On its own, a shuffled column of these could be ranks.
+            if columns[0][1] == numbers or (columns[1:] and set(columns[0][1]) == set(numbers)):
                 order, columns = pd.Index(columns[0][1]).get_indexer(pd.Index(numbers)), columns[1:]
                 break
     for name, cells in columns:
@@ -119,6 +120,8 @@ def _take_probabilities(columns: Columns, labels: dict[str, Any]) -> tuple[Colum
 
 
 def _choose(columns: Columns, target: str) -> list[str]:
+    if not columns:
+        raise Refused("This file holds row numbers or features, but no column of predictions.")
     named = [cells for name, cells in columns if name.casefold() in (target.casefold(), *_NAMES)]
     if len(columns) == 1 or len(named) == 1:
         return (named or [columns[0][1]])[0]

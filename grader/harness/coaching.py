@@ -1,5 +1,7 @@
 """Hints about a model: preparation left outside it, another name for it, rows it can't take."""
 
+import inspect
+import traceback
 from dataclasses import dataclass
 from typing import Any
 
@@ -51,13 +53,17 @@ class Coach:
         steps = self._steps(found[name])
         if not any(step.rescales for step in steps) and self._takes_raw_rows(found[name]):
             return [Diagnosis("other_name", title, f"{advice} Add this line.", f"model = {name}")]
-        advice += f" Renaming it is not enough: it can't take raw rows. {_ADD}"
-        renamed = Diagnosis("other_name", title, advice, self.fix(found[name]))
+        fix = self.fix(found[name])
+        advice += " Renaming it is not enough: it can't take raw rows." + f" {_ADD}" * bool(fix)
+        renamed = Diagnosis("other_name", title, advice, fix)
         return [renamed, self._outside(found[name], steps, fix="")] if steps else [renamed]
 
     def on_error(self, error: BaseException, model: Any) -> list[Diagnosis]:
         """Fitting or predicting raised this."""
         model, cause = self._behind(model), causes.of(error)
+        if inspect.isfunction(model):  # their `fit`, so its estimator is in the traceback alone
+            owners = (f.f_locals.get("self") for f, _ in traceback.walk_tb(error.__traceback__))
+            model = next((owner for owner in owners if hasattr(owner, "get_params")), model)
         if self.order.target in list(getattr(model, "feature_names_in_", ())):
             target = self.order.target
             advice = f"Your model was trained with `{target}` among its features. {_RAW} {_ADD}"
@@ -83,7 +89,7 @@ class Coach:
             return []
         estimator = self._behind(model)
         steps = self._fitted_on(estimator) or ()
-        missed = [step for step in steps if step.rescales]
+        missed = [s for s in steps if s.rescales and (s.column is None or s.column in self.rows)]
         if estimator is not model:  # a function of theirs may repeat the steps
             redone = self.script.flow.in_functions
             missed = [s for s in missed if s.name in self.script.names and s.name not in redone]
@@ -95,19 +101,21 @@ class Coach:
         return Diagnosis(code, title, " ".join(filter(None, words)), fix, _TOPIC)
 
     def fix(self, model: Any) -> str:
-        """A `fit` that wraps this estimator, or nothing if it is not one that can be wrapped."""
+        """Code that wraps this estimator, or nothing if it is not one that can be wrapped."""
+        names = self.script.names
+        name = next((name for name, value in names.items() if value is model), None)
+        if name and (terms := getattr(getattr(model, "model", None), "exog_names", None)):
+            return pipelines.write_for_statsmodels(name, terms, self.rows)
         text = repr(model) if hasattr(model, "get_params") else ""
         if not text or any(part in text for part in ("ColumnTransformer", "Encoder", "Vectorizer")):
             return ""
-        names = self.script.names
-        name = next((name for name, value in names.items() if value is model), None)
         if name is None and (type(model).__name__ not in names or "steps=" in text):
             return ""
         spelt = name or " ".join(text.split())
         return pipelines.write(spelt, model, self._steps(model), names, self.rows)
 
     def _outside(self, model: Any, steps: tuple[Step, ...], fix: str) -> Diagnosis:
-        listed = ", ".join(step.name for step in steps)
+        listed = ", ".join(dict.fromkeys(step.name for step in steps))
         advice = (
             f"You prepared the training data ({listed}) before it reached the model. {_RAW} Those "
             f"steps never happen to them. {_ADD if fix else 'Put them in a pipeline with it.'}"

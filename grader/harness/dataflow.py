@@ -7,7 +7,7 @@ reading of the source, so it only ever words a hint and never decides a status.
 
 import ast
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 BY_HAND = "scaling by hand"
 _FILLS = ("dropna", "fillna", "interpolate", "ffill", "bfill")
@@ -20,6 +20,7 @@ _SUMMARIES = {"mean", "std", "min", "max"}
 class Step:
     name: str  # a function, or the variable that holds a transformer
     transformer: bool = False
+    column: object = None  # that its result was stored in, if it was just one
 
     @property
     def rescales(self) -> bool:
@@ -56,7 +57,8 @@ class _Tracer:
 
     def statements(self, node: ast.AST) -> Iterator[ast.Assign | ast.Expr]:
         for child in ast.iter_child_nodes(node):
-            if isinstance(child, ast.FunctionDef | ast.ClassDef):
+            defines = isinstance(getattr(child, "value", None), ast.Lambda)
+            if defines or isinstance(child, ast.FunctionDef | ast.ClassDef):
                 used = (n.id for n in ast.walk(child) if isinstance(n, ast.Name))
                 self.flow.in_functions.update(used)
             elif isinstance(child, ast.Assign | ast.Expr):
@@ -91,11 +93,19 @@ class _Tracer:
         elif isinstance(target, ast.Name):
             self._carried[target.id] = self._steps(value)
         elif (name := _root(target)) and not self._is_target(target):
-            self._carried[name] = _distinct(*self._carried.get(name, ()), *self._steps(value))
+            picked = target.slice if isinstance(target, ast.Subscript) else None
+            column = picked.value if isinstance(picked, ast.Constant) else None
+            before = self._carried.get(name, ())
+            new = (
+                replace(step, column=column) for step in self._steps(value) if step not in before
+            )
+            self._carried[name] = _distinct(*before, *new)
 
     def _steps(self, node: ast.AST) -> tuple[Step, ...]:
         if isinstance(node, ast.Name):
             return self._carried.get(node.id, ())
+        if isinstance(node, ast.Subscript):  # a mask picks rows, and changes none of them
+            return self._steps(node.value)
         inner = [step for child in ast.iter_child_nodes(node) for step in self._steps(child)]
         own = _step(node)
         if own is None or self._is_target(node):

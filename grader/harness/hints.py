@@ -134,7 +134,9 @@ def _own_path(error: BaseException, script: Script) -> Diagnosis | None:
         f"is graded. A task's data is in {TRAIN_FILE}, beside your code. Read and write files by "
         "their name alone, with no folder in front."
     )
-    writes = re.search(r"\b(to_\w+|save\w*|dump|makedirs|mkdir)\(", _failing_line(error, script))
+    writes = re.search(
+        r"\b(to_\w+|save\w*|dump|makedirs|mkdir|chdir)\(", _failing_line(error, script)
+    )
     fix = "" if writes else _reads_train_instead(error, script)
     return Diagnosis("own_path", "A path from your own computer", advice, fix)
 

@@ -46,7 +46,7 @@ def write(
     lines, parts = [], []
     if numbers:
         chain = ", ".join(['SimpleImputer(strategy="median")', *scalers])
-        lines.append(f"numbers = make_pipeline({chain})")
+        lines.append(f"numbers = make_pipeline({chain})" if scalers else f"numbers = {chain}")
         parts.append(f"(numbers, {'list(X.columns)' if len(numbers) == many else _q(numbers)})")
     if categories:
         lines.append('categories = OneHotEncoder(handle_unknown="ignore", sparse_output=False)')
@@ -57,6 +57,18 @@ def write(
     body = "\n".join(f"    {line}" for line in lines)
     imports = [f"from sklearn.{home} import {n}" for n, home in _HOMES.items() if f"{n}(" in body]
     return "\n".join([*imports, "", "", "def fit(X, y):", body])
+
+
+def write_for_statsmodels(name: str, terms: list[str], rows: pd.DataFrame) -> str:
+    """A `predict` that picks the same columns and adds the constant, if that is enough."""
+    columns = [term for term in terms if term != "const"]
+    if not set(columns) <= set(rows) or "const" in terms[1:]:
+        return ""
+    given = f"X[{_q(columns)}]"
+    given += ".fillna(X.median(numeric_only=True))" if rows[columns].isna().any(axis=None) else ""
+    if "const" in terms:
+        given = f'sm.add_constant({given}, has_constant="add")'
+    return f"import statsmodels.api as sm\n\n\ndef predict(X):\n    return {name}.predict({given})"
 
 
 def _reshapes(transformer: object) -> bool:

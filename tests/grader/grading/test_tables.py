@@ -58,6 +58,7 @@ def test_a_file_scores_the_same_however_it_was_saved(grader, writer):
         ("1.5\n" * 89, "89 rows of predictions, and 90"),
         ("1.5\n" * 91, "91 rows of predictions, and 90"),
         ("y\n" + "1.5\n" * 89, "89 rows of predictions, and 90"),
+        ("".join(f"{n}\n" for n in range(90)), "no column of predictions"),
         ("1,5\n" * 90, "decimal commas"),
         ("1.5\n" * 89 + "NaN\n", "NaN"),
         ("1.5\n" * 89 + "big\n", "big"),

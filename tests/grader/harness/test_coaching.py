@@ -28,6 +28,7 @@ from sklearn.preprocessing import LabelEncoder, StandardScaler
 df = pd.read_csv("train.csv")
 X, y = df.drop(columns="y"), df["y"]
 """
+ON_RAW = "model = LinearRegression().fit(df[['a', 'b']], df.y)\n"
 SCALED = READ + "sc = StandardScaler()\nlr = LinearRegression().fit(sc.fit_transform(X), y)\n"
 
 
@@ -52,8 +53,14 @@ def test_the_typical_notebook_is_shown_a_fix_in_its_own_names_that_works(grader)
         (houses, TYPICAL + "model = lr\n", "preprocessing_outside"),
         (houses, TYPICAL + "def predict(X):\n    return lr.predict(X)\n", "preprocessing_outside"),
         (houses, LINEAR, "raw_rows"),
-        (houses, LINEAR + "def fit(X, y):\n    return LinearRegression().fit(X, y)\n", None),
+        (houses, LINEAR + "def fit(X, y):\n    return LinearRegression().fit(X, y)\n", "raw_rows"),
+        (
+            line,
+            READ + "import statsmodels.api as s\nr = s.OLS(y, s.add_constant(X)).fit()\n",
+            "other_name",
+        ),
         (line, SCALED + "model = lr\n", "preprocessing_outside"),
+        (line, READ + "df['a'] = df.a / df.a.max()\n" + ON_RAW, "preprocessing_outside"),
         (line, SCALED + "def predict(X):\n    return lr.predict(X)\n", "preprocessing_outside"),
         (
             line,
@@ -66,9 +73,6 @@ def test_the_typical_notebook_is_shown_a_fix_in_its_own_names_that_works(grader)
 )
 def test_adding_the_fix_that_is_shown_gives_a_good_model(grader, task, code, hint):
     found = hints(grade(grader, task, code))
-    if hint is None:  # the estimator is local to their function, so it has no name to use
-        assert not any(each.fix for each in found.values())
-        return
     assert grade(grader, task, code + found[hint].fix).metrics["hidden"]["r2"] > 0.95
 
 
@@ -103,6 +107,9 @@ def test_text_vectorised_outside_the_model_is_mended_with_the_same_vectoriser(gr
     [
         (line, SCALED + "def predict(X):\n    return lr.predict(sc.transform(X))"),
         (line, SCALED + "model = make_pipeline(sc, lr)"),
+        (line, SCALED + "predict = lambda X: lr.predict(sc.transform(X))"),
+        (line, READ + "df = df[(df.a - df.a.mean()) / df.a.std() < 3]\n" + ON_RAW),
+        (line, READ + "df['z'] = df.a / df.a.max()\n" + ON_RAW),
         (line, SCALED + "model = LinearRegression().fit(X, y)"),
         (line, SCALED + "model = LinearRegression()"),
         (

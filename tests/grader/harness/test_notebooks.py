@@ -47,6 +47,11 @@ def test_display_and_a_cells_last_value_are_shown(grader):
     assert grade(grader, line, cells).report.log == "42\n'last'\n"
 
 
+def test_a_styled_table_is_no_error(grader):
+    cell = "import pandas as pd\npd.read_csv('train.csv').corr().style.background_gradient()"
+    assert grade(grader, line, [cell, LINEAR]).status is Status.SCORED
+
+
 def test_an_error_points_at_the_cell_and_line_without_other_frames(grader):
     cells = [
         "import pandas as pd\ndef price(df):\n    return df['cost']",

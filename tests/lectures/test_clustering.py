@@ -4,9 +4,11 @@ from scipy.cluster.vq import kmeans2, vq
 from scipy.linalg import helmert
 from scipy.spatial.distance import cdist, pdist
 from sklearn.decomposition import PCA
+from sklearn.metrics import silhouette_samples
 from sklearn.neighbors import LocalOutlierFactor
 
 from tests.lectures.worked_answers import claims, drawn, earns, shows
+from tests.lectures.worked_parts import fixed
 
 
 def test_one_iteration_of_k_means_is_scipys():
@@ -72,3 +74,10 @@ def test_a_claimed_assignment_is_true_when_scipy_makes_it():
         assert shows(draw, centroids, point)
         assert draw["prompt"].endswith(f"to {'ABC'[claimed]}.")
         assert draw["answer"] == (nearest == claimed)
+
+
+def test_the_silhouette_of_one_point_is_scikit_learns():
+    question = fixed("clustering", "silhouette-of-one-point")
+    assert shows(question, 1, 2, 4, 8, 10, 4)
+    scores = silhouette_samples([[1], [2], [4], [8], [10]], [0, 0, 0, 1, 1])
+    assert question["answer"] == pytest.approx(scores[2])

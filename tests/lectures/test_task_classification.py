@@ -59,7 +59,7 @@ def test_picking_the_longest_option_of_a_case_does_little_better_than_chance():
 def test_the_kind_of_learning_follows_from_the_labels_used_in_training():
     truths = []
     for draw in draws(QUESTIONS / "learning_from_label_counts.py", range(400)):
-        pattern = r"learns from (\S+) of.* labels of (\S+) of.*this is (\S+) learning"
+        pattern = r"trained on (\S+) of.* labels for (\S+) of.*described as (\S+) learning"
         rows, labels, claim = re.search(pattern, draw["prompt"], re.DOTALL).groups()
         kind = {"none": "unsupervised", rows: "supervised"}.get(labels, "semi-supervised")
         assert draw["answer"] == (claim == kind)

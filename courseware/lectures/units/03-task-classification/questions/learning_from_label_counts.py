@@ -22,10 +22,10 @@ def generate(rng):
     claim = kind if rng.random() < 0.5 else rng.choice([k for k in KINDS if k != kind])
     return {
         "kind": "true-false",
-        "prompt": f"{who} has {total:,} {things}, of which {labelled:,} have {label}. Its model "
-        f"learns from {rows:,} of the {things}, and is given the labels of "
-        f"{f'{labels:,}' if labels else 'none'} of those.\n\n"
-        f"Of supervised, semi-supervised and unsupervised learning, this is {claim} learning.",
+        "prompt": f"{who} has {total:,} {things}, of which {labelled:,} have {label}. A model "
+        f"is trained on {rows:,} of the {things}, with labels for "
+        f"{f'{labels:,}' if labels else 'none'} of them.\n\n"
+        f"This is best described as {claim} learning.",
         "answer": claim == kind,
         "explanation": f"What counts is what training uses: {labels:,} examples with a label and "
         f"{rows - labels:,} without. That is {kind} learning.",

@@ -22,8 +22,9 @@ def generate(rng):
             "prompt": "What is the median?",
             "answer": middle,
             "mistakes": [("values not sorted", unsorted, "Put the values in order first.")],
-            "explanation": f"The middle of {tidy(sorted(values))} is {tidy(middle)}. Unlike the "
-            f"mean, it is not pulled up by the size of {max(values)}.",
+            "explanation": f"In order, the values are {tidy(sorted(values))}. The median is "
+            f"{'the middle one' if n % 2 else 'the mean of the middle two'}: {tidy(middle)}. "
+            f"Unlike the mean, it is not pulled up by the size of {max(values)}.",
         },
     ]
     return {

@@ -47,7 +47,7 @@ def generate(rng):
             "explanation": f"{q3} + 1.5 × {q3 - q1} = {tidy(fence)}.",
         },
         {
-            "prompt": "The upper whisker is drawn to the last data point inside the fence. Where?",
+            "prompt": "The upper whisker ends at the last data point inside the fence. Which one?",
             "answer": end,
             "mistakes": [("fence for whisker", fence, "That is the fence. Give a data point.")],
             "explanation": f"The largest value below {tidy(fence)} is {end}.",

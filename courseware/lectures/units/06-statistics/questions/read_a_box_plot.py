@@ -19,7 +19,8 @@ def generate(rng):
     chart = figure(fig, f"A box plot with marks at {tidy(marks)} and a lone point at {outlier}")
     return {
         "kind": "number",
-        "prompt": f"Every mark lies on a grid line.{chart}What is the interquartile range?",
+        "prompt": f"In this box plot, every mark lies on a grid line.{chart}"
+        "What is the interquartile range?",
         "answer": q3 - q1,
         "mistakes": [
             ("whiskers for quartiles", high - low, "The quartiles are the ends of the box."),

@@ -15,8 +15,9 @@ def generate(rng):
     above, n = sum(counts[cut:]), sum(counts)
     return {
         "kind": "number",
-        "prompt": f"A time on an edge counts in the bar to its right.{chart}"
-        f"What share of the {what.lower()}s took {edges[cut]} minutes or more?",
+        "prompt": f"This histogram counts {what.lower()}s by how long they took. A time on the "
+        f"edge between two bars counts in the bar to its right.{chart}"
+        f"What share of the {what.lower()}s, from 0 to 1, took {edges[cut]} minutes or more?",
         "answer": above / n,
         "decimals": 2,
         "mistakes": [

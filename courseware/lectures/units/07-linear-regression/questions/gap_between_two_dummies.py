@@ -11,7 +11,8 @@ def generate(rng):
     return {
         "kind": "number",
         "prompt": f"A linear model of rent in euros has dummies for districts, with {reference} as "
-        f"the reference.{model}A flat in {first} is {extra} m² larger than one in {second}. "
+        f"the reference. These are its coefficients.{model}"
+        f"A flat in {first} is {extra} m² larger than one in {second}. "
         "How much higher is its predicted rent?",
         "answer": (gap := rate * extra + up - down),
         "unit": "€",

@@ -30,7 +30,7 @@ def generate(rng):
     }
     chance = {
         "kind": "number",
-        "prompt": f"What is the probability that {event}?",
+        "prompt": f"For these values, what is the predicted probability that {event}?",
         "answer": p,
         "decimals": 3,
         "absolute": 0.0011,

@@ -24,7 +24,8 @@ def generate(rng):
     return {
         "kind": "number",
         "prompt": (
-            f"{rows}What is the total within-cluster sum of squares: the sum of the squared "
+            f"Some points have been put into two clusters.{rows}"
+            "What is the total within-cluster sum of squares: the sum of the squared "
             "Euclidean distances from each point to its own cluster's centroid?"
         ),
         "answer": sum(squares),

@@ -21,7 +21,7 @@ def generate(rng):
         "answer": first > second,
         "explanation": (
             rf"The log-likelihood \({s} \ln p + {n - s} \ln(1 - p)\) is {tidy(first, 2)} at {p} "
-            rf"and {tidy(second, 2)} at {q}. The higher value has the higher likelihood."
+            rf"and {tidy(second, 2)} at {q}. The likelihood is higher where its logarithm is."
         ),
         "inputs": {"n": n, "s": s, "p": p, "q": q},
     }

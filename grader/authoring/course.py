@@ -53,3 +53,4 @@ class Course:
     questions: tuple[Question, ...] = ()
     tasks: tuple[TaskFolder, ...] = ()
     assessments: tuple[Assessment, ...] = ()
+    scheme: Mapping[str, Any] = field(default_factory=dict)  # how marks add up, as checked JSON

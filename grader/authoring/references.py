@@ -1,16 +1,18 @@
 """Whether a course can supply what an assessment asks for."""
 
-from collections import Counter, deque
+from collections import Counter
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
 
 from grader.authoring.assessment import Assessment, Item, Purpose
 from grader.authoring.course import Question, Use
+from grader.authoring.draws import share_out
 
-POOLS: dict[Purpose, tuple[Use, ...]] = {
+POOLS: dict[str, tuple[Use, ...]] = {
     "practice": (Use.PRACTICE, Use.BOTH),
     "homework": (Use.GRADED, Use.BOTH),
     "exam": (Use.EXAM, Use.GRADED, Use.BOTH),
+    "project": (),
 }
 
 
@@ -29,13 +31,7 @@ def unmet(assessment: Assessment, stock: Stock) -> Iterator[tuple[str, str]]:
     if assessment.unit is not None and assessment.unit not in stock.units:
         yield "unit", f'the course has no unit "{assessment.unit}"'
     pool = POOLS[assessment.purpose]
-    named = [item.question for item in assessment.items]
-    spare = Counter(
-        question.topic
-        for slug, question in stock.questions.items()
-        if question and question.use in pool and slug not in named
-    )
-    draws = _Draws(spare)
+    drawn = _drawn(assessment, stock)
     for index, item in enumerate(assessment.items):
         key = f"items[{index + 1}]"
         if message := _missing(item, stock) or _misplaced(item, assessment.purpose, stock):
@@ -45,7 +41,7 @@ def unmet(assessment: Assessment, stock: Stock) -> Iterator[tuple[str, str]]:
             for other in assessment.items[:index]
         ):
             yield key, f'"{item.question or item.task}" is listed twice'
-        elif item.topics and (found := draws.take(item.topics, item.count)) < item.count:
+        elif item.topics and (found := drawn[index]) < item.count:
             uses = " or ".join(pool)
             yield (
                 key,
@@ -69,38 +65,15 @@ def _misplaced(item: Item, purpose: Purpose, stock: Stock) -> str:
     return f'{purpose} takes questions whose use is {uses}, but "{question.slug}" is {question.use}'
 
 
-class _Draws:
-    """Shares questions out among draws whose topics overlap, as a maximum flow.
-
-    When a draw's own topics are used up, an earlier draw that can take from another gives way.
-    """
-
-    def __init__(self, spare: Counter[str]) -> None:
-        self._spare = spare
-        self._held: dict[str, Counter[tuple[str, ...]]] = {}  # by topic, then by a draw's topics
-
-    def take(self, topics: tuple[str, ...], count: int) -> int:
-        return next((taken for taken in range(count) if not self._take_one(topics)), count)
-
-    def _take_one(self, topics: tuple[str, ...]) -> bool:
-        # For each topic reached: the draw that would take from it, and the topic it would give up.
-        steps: dict[str, tuple[tuple[str, ...], str]] = dict.fromkeys(topics, (topics, ""))
-        queue, asked = deque(steps), {topics}
-        while queue and not self._spare[queue[0]]:
-            full = queue.popleft()
-            for holder in (+self._held.get(full, Counter())).keys() - asked:
-                asked.add(holder)
-                fresh = [topic for topic in holder if topic not in steps]
-                steps |= dict.fromkeys(fresh, (holder, full))
-                queue += fresh
-        if not queue:
-            return False
-        topic = queue[0]
-        self._spare[topic] -= 1
-        while topic:
-            holder, given_up = steps[topic]
-            self._held.setdefault(topic, Counter())[holder] += 1
-            if given_up:
-                self._held[given_up][holder] -= 1
-            topic = given_up
-        return True
+def _drawn(assessment: Assessment, stock: Stock) -> Counter[int]:
+    """How many questions each draw can get, by its index among the items."""
+    named = {item.question for item in assessment.items}
+    spare = [
+        question
+        for slug, question in stock.questions.items()
+        if question and question.use in POOLS[assessment.purpose] and slug not in named
+    ]
+    fitting = [[q.slug for q in spare if q.topic in item.topics] for item in assessment.items]
+    places = [n for n, item in enumerate(assessment.items) for _ in range(item.count)]
+    given = share_out([fitting[n] for n in places])
+    return Counter(n for n, slug in zip(places, given, strict=True) if slug)

@@ -1,0 +1,1 @@
+"""People, their passwords and one-time sign-in codes."""

@@ -1,0 +1,79 @@
+"""Codes that people read from a slide or a slip of paper, and type."""
+
+import re
+from datetime import timedelta
+from hashlib import sha256
+
+from django.db import transaction
+from django.db.models import QuerySet
+from django.utils import timezone
+from django.utils.crypto import get_random_string
+
+from courseware.accounts.models import SignInCode, User
+from courseware.refusal import Refused
+
+ALPHABET = "ABCDEFGHJKMNPQRSTUVWXYZ23456789"  # nothing that looks like something else
+LIFETIME = timedelta(days=14)
+UNKNOWN = "That code is wrong, used or out of date. Ask whoever gave it to you for a new one."
+
+
+def new_code(groups: int = 3) -> str:
+    return "-".join(get_random_string(4, ALPHABET) for _ in range(groups))
+
+
+def tidied(typed: str) -> str:
+    """The code as it was issued, whatever case, spaces and hyphens it was typed with."""
+    return "-".join(re.findall(".{1,4}", re.sub(r"[\W_]", "", typed).upper()))
+
+
+def digest(code: str) -> str:
+    return sha256(tidied(code).encode()).hexdigest()
+
+
+@transaction.atomic
+def issue(users: list[User]) -> list[str]:
+    """A code for each user, in place of any earlier one."""
+    codes = [new_code() for _ in users]
+    expires = timezone.now() + LIFETIME
+    SignInCode.objects.filter(user__in=users).delete()
+    SignInCode.objects.bulk_create(
+        SignInCode(digest=digest(code), user=user, expires=expires)
+        for user, code in zip(users, codes, strict=True)
+    )
+    return codes
+
+
+@transaction.atomic
+def issue_for_first_administrator() -> str | None:
+    SignInCode.objects.filter(user=None).delete()
+    if User.objects.filter(is_superuser=True).exists():
+        return None
+    code = new_code(groups=6)
+    SignInCode.objects.create(digest=digest(code), expires=timezone.now() + LIFETIME)
+    return code
+
+
+def _live(code: str) -> QuerySet[SignInCode]:
+    live = SignInCode.objects.filter(digest=digest(code), expires__gt=timezone.now())
+    return live.exclude(user__is_active=False)
+
+
+def is_live(code: str) -> bool:
+    return _live(code).exists()
+
+
+def find(code: str) -> SignInCode:
+    if found := _live(code).first():
+        return found
+    raise Refused(UNKNOWN)
+
+
+@transaction.atomic
+def redeem(code: SignInCode, user: User) -> None:
+    """Save the account with its new password. Of two requests with one code, one succeeds."""
+    if not SignInCode.objects.filter(id=code.id).delete()[0]:
+        raise Refused(UNKNOWN)
+    if code.user_id is None:
+        user.is_staff = user.is_superuser = True
+    user.failed_sign_ins, user.locked_until = 0, None
+    user.save()

@@ -1,0 +1,1 @@
+"""What is set, for whom, when and under which rules."""

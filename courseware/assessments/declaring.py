@@ -1,0 +1,88 @@
+"""An assessment's rows to and from its declaration, the form that a course folder holds."""
+
+from typing import Any
+
+from courseware.assessments.models import Assessment, Item
+from courseware.courses.models import Course
+from grader.authoring import assessment as declared
+
+Declaration = dict[str, Any]
+
+
+def declaration(assessment: Assessment) -> declared.Assessment:
+    items = tuple(
+        declared.Item(
+            question=item.question.slug if item.question else None,
+            topics=item.topics,
+            count=item.count,
+            task=item.task.slug if item.task else None,
+            points=item.points,
+            section=item.section + 1,
+            criterion=item.criterion or None,
+            individual=item.individual,
+        )
+        for item in assessment.items.select_related("question", "task")
+    )
+    return declared.Assessment(
+        **dict(assessment.policy),
+        slug=assessment.slug,
+        title=assessment.title,
+        purpose=assessment.purpose,
+        unit=assessment.unit.slug if assessment.unit else None,
+        instructions=assessment.instructions,
+        published=assessment.published,
+        items=items,
+    )
+
+
+def merged(
+    row: Assessment, incoming: declared.Assessment
+) -> tuple[declared.Assessment, list[str], list[str]]:
+    """Take from a folder only what it changed since it was last loaded.
+
+    Returns the outcome, the keys that change, and the keys that keep a value set in the browser
+    although the folder changed them too.
+    """
+    ours = dict(declaration(row))
+    base = dict(declared.Assessment.model_validate(row.loaded)) if row.loaded else {}
+    differing = [k for k, value in incoming if value != ours[k] and (k, value) not in base.items()]
+    changes = [key for key in differing if key in base and ours[key] == base[key]]
+    kept = [key for key in differing if key not in changes]
+    outcome = declared.Assessment(**ours | {key: getattr(incoming, key) for key in changes})
+    return outcome, changes, kept
+
+
+def store(course: Course, spec: declared.Assessment, **more: Any) -> Assessment:
+    assessment, _ = Assessment.objects.update_or_create(
+        course=course,
+        slug=spec.slug,
+        defaults={
+            "title": spec.title,
+            "purpose": spec.purpose,
+            "unit": course.units.get(slug=spec.unit) if spec.unit else None,
+            "instructions": spec.instructions,
+            "published": spec.published,
+            "rules": spec.model_dump(mode="json", include=set(declared.Policy.model_fields)),
+            **more,
+        },
+    )
+    named = course.questions.filter(
+        slug__in=[item.question for item in spec.items if item.question]
+    )
+    question_ids = dict(named.values_list("slug", "id"))
+    assessment.items.all().delete()
+    Item.objects.bulk_create(
+        Item(
+            assessment=assessment,
+            section=item.section - 1,
+            criterion=item.criterion or "",
+            individual=item.individual,
+            question_id=question_ids[item.question] if item.question else None,
+            topics=list(item.topics),
+            count=item.count,
+            task=course.tasks.get(slug=item.task) if item.task else None,
+            points=item.points,
+        )
+        for item in spec.items
+    )
+    return assessment

@@ -1,0 +1,1 @@
+"""Students' answers: attempts at assessments, and practice."""

@@ -1,0 +1,56 @@
+"""Dealing an attempt its questions and their variants."""
+
+from fractions import Fraction
+from random import Random
+
+from django.db.models import Q
+
+from courseware.assessments.models import Assessment, Item
+from courseware.attempts.models import Slot
+from courseware.bank import pools
+from courseware.courses.models import Enrolment
+from courseware.refusal import Refused
+from grader.authoring.draws import share_out
+
+NOT_READY = "Its questions are still being prepared. Try again in a few seconds."
+
+
+def deal(assessment: Assessment, student: Enrolment, number: int) -> list[Slot]:
+    """Unsaved slots, the same each time for the same attempt and stock.
+
+    A student's seat picks the variant, so classmates get different numbers while the pool is as
+    large as the class. A later attempt gets the next variant along.
+    """
+    course, pool = student.course, pools.pool_for(assessment.purpose)
+    rng = Random(course.seed("attempt", assessment.id, student.id, number))
+    items = assessment.question_items
+    named = {item.question_id for item in items}
+    topics = {topic for item in items for topic in item.topics}
+    wanted = Q(id__in=named) | Q(current__topic__in=topics)
+    offered = pools.dealable(course.id, assessment.purpose, wanted)
+    free = [entry for entry in offered if entry.question not in named]
+
+    def candidates(item: Item) -> list[pools.Dealable]:
+        if item.question_id:
+            return [entry for entry in offered if entry.question == item.question_id]
+        fitting = [entry for entry in free if entry.topic in item.topics]
+        return rng.sample(fitting, len(fitting))
+
+    shuffled = {item.id: candidates(item) for item in items}
+    places = [item for item in items for _ in range(item.count)]
+    given = zip(places, share_out([shuffled[item.id] for item in places]), strict=True)
+    dealt = [(item, entry) for item, entry in given if entry and entry.stock]
+    if len(dealt) < len(places):
+        raise Refused(NOT_READY)
+    place = course.seed("deal", assessment.id) + student.seat + number
+    variants = pools.variant_ids(pool, [(e.version, place % e.stock) for _, e in dealt])
+    return [
+        Slot(
+            position=position,
+            section=item.section,
+            variant_id=variants[entry.version],
+            seed=rng.getrandbits(62),
+            points=Fraction(item.points),
+        )
+        for position, (item, entry) in enumerate(dealt, start=1)
+    ]

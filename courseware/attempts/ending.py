@@ -1,0 +1,92 @@
+"""Ending an attempt: handing in, and expiry.
+
+Answers are marked as they are saved, so ending only adds up. Expiry needs neither the browser nor
+a worker: whoever next looks at an overdue attempt ends it, as of its deadline.
+"""
+
+from datetime import datetime, timedelta
+from hashlib import sha256
+
+from django.db import transaction
+from django.db.models import QuerySet
+
+from courseware.assessments.windows import GRACE
+from courseware.attempts.marking import add_up
+from courseware.attempts.models import Attempt, Event, Slot
+from courseware.refusal import Refused
+
+
+def _receipt(attempt: Attempt, slots: list[Slot]) -> str:
+    """A fingerprint of what was handed in, which a student can quote in a dispute."""
+    answers = [(slot.position, sorted(slot.raw.items())) for slot in slots]
+    text = sha256(repr((attempt.id, attempt.handed_in, answers)).encode()).hexdigest().upper()
+    return "-".join(text[start : start + 4] for start in (0, 4, 8))
+
+
+def _end(attempt: Attempt, slots: list[Slot], at: datetime, ending: Attempt.Ending) -> None:
+    attempt.handed_in, attempt.ending = at, ending
+    attempt.receipt = _receipt(attempt, slots)
+    last_save = max((slot.saved for slot in slots if slot.saved), default=attempt.started)
+    attempt.worked_until = last_save - timedelta(seconds=attempt.clock.total_added)
+    add_up(attempt, slots)
+    attempt.save()
+    what = f"{ending.label}, receipt {attempt.receipt}"
+    Event.objects.create(attempt=attempt, what=what, at=at)
+
+
+def _refuse_unreadable(slots: list[Slot], section: int) -> None:
+    here = [slot for slot in slots if slot.section == section]
+    if unread := [str(slot.position) for slot in here if slot.state == Slot.State.UNREADABLE]:
+        raise Refused(
+            f"Your answer to question {', '.join(unread)} can't be read. "
+            "Correct it or clear it first. Nothing was handed in."
+        )
+
+
+def _overdue(attempt: Attempt, now: datetime) -> bool:
+    return not attempt.handed_in and attempt.deadline is not None and attempt.deadline + GRACE < now
+
+
+@transaction.atomic
+def hand_in(
+    attempt_id: int, now: datetime, ending: Attempt.Ending = Attempt.Ending.STUDENT
+) -> Attempt:
+    attempt = Attempt.objects.select_for_update().get(id=attempt_id)
+    if not attempt.handed_in:
+        slots = list(attempt.slots.all())
+        if attempt.deadline and attempt.deadline <= now:
+            _end(attempt, slots, attempt.deadline, Attempt.Ending.EXPIRY)
+            return attempt
+        if ending == Attempt.Ending.STUDENT:
+            _refuse_unreadable(slots, attempt.clock.section(now.timestamp()))
+        _end(attempt, slots, now, ending)
+    return attempt
+
+
+@transaction.atomic
+def leave_section(attempt_id: int, section: int, now: datetime) -> None:
+    """Move on early. Naming the section makes a second click harmless."""
+    attempt = Attempt.objects.select_for_update().get(id=attempt_id)
+    clock = attempt.clock
+    if not attempt.handed_in and section == clock.section(now.timestamp()) < len(clock.limits) - 1:
+        _refuse_unreadable(list(attempt.slots.all()), section)
+        attempt.set_clock(clock.leaving(now.timestamp()))
+        attempt.save()
+        Event.objects.create(attempt=attempt, what=f"Left section {section + 1}", at=now)
+
+
+@transaction.atomic
+def _expire(attempt_id: int, now: datetime) -> Attempt:
+    attempt = Attempt.objects.select_for_update().get(id=attempt_id)
+    return hand_in(attempt_id, now) if _overdue(attempt, now) else attempt
+
+
+def settled(attempts: list[Attempt], now: datetime) -> list[Attempt]:
+    """The same attempts, with any that is overdue ended."""
+    return [_expire(a.id, now) if _overdue(a, now) else a for a in attempts]
+
+
+def expire_overdue(attempts: QuerySet[Attempt], now: datetime) -> None:
+    overdue = attempts.filter(handed_in=None, deadline__lt=now - GRACE)
+    for attempt_id in list(overdue.values_list("id", flat=True)):
+        _expire(attempt_id, now)

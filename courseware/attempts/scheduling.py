@@ -1,0 +1,125 @@
+"""An instructor's changes to when work is open. Attempts under way follow them."""
+
+from datetime import datetime
+from decimal import Decimal
+from typing import Any
+
+from django.db import transaction
+from pydantic import ValidationError
+
+from courseware.assessments.models import Assessment, Extension, Sitting
+from courseware.assessments.supply import stock_up
+from courseware.assessments.windows import Allowance
+from courseware.attempts import ending
+from courseware.attempts.models import Attempt
+from courseware.attempts.release import PARTS
+from courseware.attempts.timing import follow_timetable
+from courseware.courses import audit
+from courseware.courses.models import Enrolment
+from courseware.refusal import Refused
+from grader.authoring.assessment import Policy
+
+
+@transaction.atomic
+def change_rules(
+    by: Enrolment, assessment: Assessment, published: bool, now: datetime, **rules: Any
+) -> None:
+    ending.expire_overdue(assessment.attempts.all(), now)
+    old = Assessment.objects.select_for_update().get(id=assessment.id)
+    try:
+        policy = Policy(**dict(old.policy) | rules)
+    except ValidationError as error:
+        raise Refused(
+            error.errors()[0]["msg"].removeprefix("Value error, ").capitalize()
+        ) from error
+    changed = [key.replace("_", " ") for key, value in policy if value != getattr(old.policy, key)]
+    changed += ["published" if published else "hidden"] * (published != old.published)
+    assessment.policy, assessment.published = policy, published
+    assessment.rules = policy.model_dump(mode="json")
+    assessment.save(update_fields=["rules", "published"])
+    follow_timetable(by.course, assessment.attempts.all(), now)
+    stock_up(by.course)
+    if changed:
+        audit.record(by, f"Changed {assessment}: {', '.join(changed)}")
+
+
+def _refuse_sittings(assessment: Assessment) -> None:
+    if assessment.sittings.exists():
+        raise Refused("This exam opens and closes by its sittings. Change their times instead.")
+
+
+def open_now(by: Enrolment, assessment: Assessment, now: datetime) -> None:
+    _refuse_sittings(assessment)
+    opens, closes = assessment.policy.opens, assessment.policy.closes
+    opens = opens and min(opens, now)
+    change_rules(
+        by, assessment, True, now, opens=opens, closes=closes if closes and closes > now else None
+    )
+
+
+def close_now(by: Enrolment, assessment: Assessment, now: datetime) -> None:
+    """Extensions, extra time and late windows still run from this closing time."""
+    _refuse_sittings(assessment)
+    opens, closes = assessment.policy.opens, assessment.policy.closes
+    if opens and opens >= now:
+        raise Refused("It has not opened yet. To keep it from students, hide it in its settings.")
+    change_rules(by, assessment, assessment.published, now, closes=min(closes or now, now))
+
+
+@transaction.atomic
+def set_released(by: Enrolment, assessment: Assessment, part: str, released: bool) -> None:
+    if part not in PARTS:
+        raise Refused("Only marks, keys and solutions can be released.")
+    parts = set(Assessment.objects.select_for_update().get(id=assessment.id).released)
+    assessment.released = sorted(parts | {part} if released else parts - {part})
+    assessment.save(update_fields=["released"])
+    audit.record(by, f"{'Released' if released else 'Took back'} the {part} of {assessment}")
+
+
+@transaction.atomic
+def set_extra_time(by: Enrolment, student: Enrolment, factor: Decimal, now: datetime) -> None:
+    if factor != student.time_factor:
+        ending.expire_overdue(student.attempts.all(), now)
+        student.time_factor = factor
+        student.save(update_fields=["time_factor"])
+        follow_timetable(by.course, student.attempts.all(), now)
+        audit.record(by, f"Set the standing extra time of {student} to ×{factor}")
+
+
+@transaction.atomic
+def extend(
+    by: Enrolment,
+    assessment: Assessment,
+    student: Enrolment,
+    allowance: Allowance,
+    why: str,
+    now: datetime,
+    sitting: Sitting | None = None,
+) -> None:
+    """Replace the student's extension. An empty allowance takes it away."""
+    attempts = Attempt.objects.filter(assessment=assessment, student=student)
+    ending.expire_overdue(attempts, now)
+    granted = {
+        "closes": allowance.closes,
+        "minutes": allowance.minutes,
+        "attempts": allowance.attempts,
+    }
+    Extension.objects.filter(assessment=assessment, student=student).delete()
+    if any(granted.values()):
+        Extension.objects.create(assessment=assessment, student=student, sitting=sitting, **granted)
+    follow_timetable(by.course, attempts, now)
+    audit.record(by, f"Changed the extension of {student} for {assessment}", why)
+
+
+@transaction.atomic
+def save_sitting(
+    by: Enrolment, sitting: Sitting, candidates: list[Enrolment], now: datetime
+) -> None:
+    if sitting.closes <= sitting.opens:
+        raise Refused("The closing time must come after the opening time.")
+    attempts = sitting.assessment.attempts.all()
+    ending.expire_overdue(attempts, now)
+    sitting.save()
+    sitting.candidates.set(candidates)
+    follow_timetable(by.course, attempts, now)
+    audit.record(by, f"Set the sitting {sitting} of {sitting.assessment}")

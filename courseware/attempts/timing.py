@@ -1,0 +1,71 @@
+"""Changing the time that attempts have."""
+
+from dataclasses import replace
+from datetime import datetime
+
+from django.db import transaction
+from django.db.models import QuerySet
+
+from courseware.assessments.timetable import Timetable
+from courseware.attempts.clock import Clock
+from courseware.attempts.models import Attempt, Event
+from courseware.courses.models import Course
+from courseware.refusal import Refused
+
+
+def _reset(changes: list[tuple[Attempt, Clock]], what: str, now: datetime) -> None:
+    for attempt, clock in changes:
+        attempt.set_clock(clock)
+        attempt.save(update_fields=["clock_data", "deadline"])
+    Event.objects.bulk_create(Event(attempt=attempt, what=what, at=now) for attempt, _ in changes)
+
+
+def _under_way(attempts: QuerySet[Attempt]) -> QuerySet[Attempt]:
+    return attempts.filter(handed_in=None).select_for_update(of=["self"]).order_by("id")
+
+
+@transaction.atomic
+def add_time(attempts: QuerySet[Attempt], seconds: float, at: datetime, why: str) -> int:
+    """Lengthen the section that each attempt under way is in at that moment."""
+    changes = [(a, a.clock.adding(seconds, at.timestamp())) for a in _under_way(attempts)]
+    _reset(changes, f"{seconds / 60:.3g} minutes added: {why}", at)
+    return len(changes)
+
+
+@transaction.atomic
+def follow_timetable(course: Course, attempts: QuerySet[Attempt], now: datetime) -> None:
+    """Bring attempts under way into line with changed rules, extensions or extra time."""
+    found = list(_under_way(attempts).select_related("assessment", "student"))
+    assessments = {attempt.assessment_id: attempt.assessment for attempt in found}
+    timetable = Timetable(course, list(assessments.values()), [a.student for a in found])
+    changes = []
+    for attempt in found:
+        assessment, clock = assessments[attempt.assessment_id], attempt.clock
+        window = timetable.of_sitting(assessment, attempt.student, attempt.sitting_id)
+        same_sections = max(1, len(window.limits)) == max(1, len(clock.limits))
+        new = replace(
+            clock,
+            limits=window.limits if same_sections else clock.limits,
+            last=window.last.timestamp() if window.last else None,
+        )
+        if new != clock:
+            changes.append((attempt, new))
+    _reset(changes, "Its times changed with the assessment's", now)
+
+
+@transaction.atomic
+def reopen(attempt_id: int, minutes: int, now: datetime, why: str) -> Attempt:
+    """Let the student go on with the last section, for at least this long."""
+    attempt = Attempt.objects.select_for_update().get(id=attempt_id)
+    later = Attempt.objects.filter(assessment=attempt.assessment_id, student=attempt.student_id)
+    if not attempt.handed_in or later.filter(number__gt=attempt.number).exists():
+        raise Refused("Only a student's latest attempt can be reopened, once it has ended.")
+    clock, moment = attempt.clock, now.timestamp()
+    last = len(clock.ends()) - 1
+    while (short := moment + 60 * minutes - clock.ends()[-1]) > 0.001:
+        clock = replace(clock, added=(*clock.added, (last, short)))
+    attempt.handed_in = attempt.worked_until = attempt.share = None
+    attempt.ending, attempt.receipt, attempt.waiting = "", "", False
+    attempt.save()
+    _reset([(attempt, clock)], f"Reopened: {why}", now)
+    return attempt

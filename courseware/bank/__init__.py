@@ -1,0 +1,1 @@
+"""Versioned questions with their variants, and versioned model tasks."""

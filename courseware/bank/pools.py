@@ -1,0 +1,65 @@
+"""The stock of variants: which questions can be dealt, and asking workers for more."""
+
+from collections.abc import Iterable
+from functools import reduce
+from operator import or_
+from typing import NamedTuple
+
+from django.db.models import Q, QuerySet
+
+from courseware.bank.models import Pool, Question, QuestionVersion, Variant
+from courseware.jobs.models import Priority
+from courseware.jobs.queue import enqueue_once
+from grader.authoring.course import Use
+from grader.authoring.references import POOLS
+
+FIRST_STOCK = 3
+MAX_STOCK = 20_000
+
+
+def pool_for(purpose: str) -> Pool:
+    return Pool.PRACTICE if purpose == "practice" else Pool.GRADED
+
+
+def pools_of(use: str) -> list[Pool]:
+    if use == Use.BOTH:
+        return [Pool.PRACTICE, Pool.GRADED]
+    return [Pool.PRACTICE if use == Use.PRACTICE else Pool.GRADED]
+
+
+class Dealable(NamedTuple):
+    question: int
+    version: int
+    unit: str
+    topic: str
+    generated: bool
+    stock: int
+
+
+def dealable(course_id: int, purpose: str, where: Q) -> list[Dealable]:
+    """The questions that work of this purpose may show, in the order they were written.
+
+    The latest version must allow it too, so that reserving a question takes effect at once.
+    """
+    uses = POOLS[purpose]
+    allowed = Question.objects.filter(
+        where, course_id=course_id, current__use__in=uses, latest__use__in=uses
+    )
+    columns = ("unit", "topic", "generated", f"{pool_for(purpose)}_count")
+    rows = allowed.order_by("id").values_list("id", "current", *(f"current__{c}" for c in columns))
+    return list(map(Dealable._make, rows))
+
+
+def want(versions: QuerySet[QuestionVersion], pool: Pool, count: int) -> None:
+    """Have each generator's pool topped up to `count`, unless it has nothing new to give."""
+    count = min(count, MAX_STOCK)
+    short = versions.filter(generated=True, exhausted=False, **{f"{pool}_wanted__lt": count})
+    if ids := list(short.values_list("id", flat=True)):
+        QuestionVersion.objects.filter(id__in=ids).update(**{f"{pool}_wanted": count})
+        enqueue_once("stock", ids, Priority.BULK)
+
+
+def variant_ids(pool: Pool, picks: Iterable[tuple[int, int]]) -> dict[int, int]:
+    """For pairs of a version's id and a place in its pool, the variant's id by version."""
+    wanted = reduce(or_, (Q(version_id=v, pool=pool, number=n) for v, n in picks), Q(id=None))
+    return dict(Variant.objects.filter(wanted).values_list("version_id", "id"))

@@ -1,0 +1,135 @@
+"""Turning authored questions and tasks into stored versions, and back.
+
+A new version is first staged, which students can't see, and then switched to. Staging may take
+many small transactions; the switch is one.
+"""
+
+import json
+from collections.abc import Sequence
+from dataclasses import asdict
+from hashlib import sha256
+
+from django.db.models import F, OuterRef, Subquery
+
+from courseware import files
+from courseware.bank.models import Pool, Question, QuestionVersion, Task, TaskVersion, Variant
+from courseware.bank.pools import FIRST_STOCK, pools_of
+from courseware.courses.models import Course
+from courseware.jobs.models import Priority
+from courseware.jobs.queue import enqueue_once
+from grader import questions
+from grader.authoring import course as authored
+from grader.authoring import variants
+from grader.authoring.tasks import parse_task
+
+
+def question_digest(question: authored.Question) -> str:
+    return sha256(json.dumps(asdict(question)).encode()).hexdigest()
+
+
+def task_sources(folder: authored.TaskFolder) -> dict[str, str]:
+    return {path: sha256(content).hexdigest() for path, content in folder.files.items()}
+
+
+def authored_question(version: QuestionVersion) -> authored.Question:
+    return authored.Question(
+        slug=version.question.slug,
+        unit=version.unit,
+        topic=version.topic,
+        use=authored.Use(version.use),
+        generated=version.generated,
+        content=version.content,
+    )
+
+
+def authored_task(version: TaskVersion) -> authored.TaskFolder:
+    sources = {path: files.get(digest) for path, digest in version.sources.items()}
+    return parse_task(version.task.slug, sources)
+
+
+def _new_version(row: Question, question: authored.Question, trusted: bool) -> QuestionVersion:
+    version = QuestionVersion(
+        question=row,
+        unit=question.unit,
+        topic=question.topic,
+        use=question.use,
+        generated=question.generated,
+        content=question.content,
+        digest=question_digest(question),
+        trusted=trusted,
+    )
+    for pool in pools_of(question.use):
+        if question.generated:
+            setattr(version, f"{pool}_wanted", FIRST_STOCK)
+        else:
+            setattr(version, f"{pool}_count", 1)
+    return version
+
+
+def stage_questions(
+    course: Course, batch: Sequence[authored.Question], trusted: bool = False
+) -> list[int]:
+    """Store a version of each question, and return their ids."""
+    slugs = [question.slug for question in batch]
+    new = (Question(course=course, slug=slug) for slug in slugs)
+    Question.objects.bulk_create(new, ignore_conflicts=True)
+    rows = {row.slug: row for row in course.questions.filter(slug__in=slugs)}
+    staged = QuestionVersion.objects.bulk_create(
+        _new_version(rows[question.slug], question, trusted) for question in batch
+    )
+    Variant.objects.bulk_create(
+        new_variant(version, variants.fixed(question), pools_of(question.use)[0], number=0)
+        for version, question in zip(staged, batch, strict=True)
+        if not question.generated
+    )
+    return [version.id for version in staged]
+
+
+def new_variant(
+    version: QuestionVersion,
+    variant: questions.Variant,
+    pool: Pool,
+    number: int | None,
+    seed: int = 0,
+) -> Variant:
+    return Variant(
+        version=version,
+        pool=pool,
+        number=number,
+        seed=seed,
+        identity=questions.identity(variant),
+        data=questions.dump(variant),
+    )
+
+
+def switch_questions(version_ids: list[int]) -> None:
+    """Make these the latest versions. A generator's becomes current once it has variants."""
+    staged = QuestionVersion.objects.filter(id__in=version_ids)
+    rows = Question.objects.filter(id__in=staged.values("question"))
+    mine = QuestionVersion.objects.filter(question=OuterRef("id")).order_by("-id")
+    rows.update(latest=Subquery(mine.values("id")[:1]))
+    rows.filter(latest__generated=False).update(current=F("latest"))
+    generators = staged.filter(generated=True).order_by("id").values_list("id", flat=True)
+    enqueue_once("stock", list(generators), Priority.FIRST_VARIANTS)
+
+
+def store_task_files(folder: authored.TaskFolder) -> None:
+    for content in folder.files.values():
+        files.put(content)
+
+
+def switch_task(course: Course, folder: authored.TaskFolder) -> TaskVersion:
+    """Make a version from files that are already stored, and have it prepared."""
+    task, _ = Task.objects.update_or_create(
+        course=course, slug=folder.slug, defaults={"title": folder.task.title}
+    )
+    task.latest = version = TaskVersion.objects.create(task=task, sources=task_sources(folder))
+    task.save(update_fields=["latest"])
+    enqueue_once("prepare", [version.id], Priority.CONTENT)
+    return version
+
+
+def retry_without_sandbox() -> None:
+    """Prepare again the tasks that last found no sandbox, in case the host has been mended."""
+    stuck = Task.objects.filter(latest__unavailable=True).values_list("latest", flat=True)
+    enqueue_once("prepare", list(stuck), Priority.CONTENT)

@@ -1,0 +1,1 @@
+"""The verbs of the `heldout` command that use the database."""

@@ -1,0 +1,181 @@
+"""Settings are closed by default. docs/operating.md lists the variables that change them."""
+
+from datetime import timedelta
+from urllib.parse import urlsplit
+
+import django_stubs_ext
+import environ
+from csp.constants import NONE, SELF
+from django.core.files import File
+
+from courseware.config.data_folder import data_folder, secret_key
+
+django_stubs_ext.monkeypatch(extra_classes=[File])
+env = environ.Env()
+
+DATA_DIR = data_folder()
+SECRET_KEY = secret_key(DATA_DIR)
+DEBUG = False
+EXTRA_LIBRARIES: list[str] = env.list("HELDOUT_LIBRARIES", default=[])
+
+INSTALLED_APPS = [
+    "courseware.jobs",
+    "courseware.accounts",
+    "courseware.courses",
+    "courseware.bank",
+    "courseware.assessments",
+    "courseware.attempts",
+    "courseware.grading",
+    "courseware.gradebook",
+    "courseware.marking",
+    "courseware.projects",
+    "courseware.invigilation",
+    "courseware.regrading",
+    "courseware.competitions",
+    "courseware.analysis",
+    "courseware.rosters",
+    "courseware.editing",
+    "courseware.datatasks",
+    "courseware.ui",
+    "courseware.portal",
+    "courseware.teach",
+    "django.contrib.admin",
+    "django.contrib.auth",
+    "django.contrib.contenttypes",
+    "django.contrib.messages",
+    "django.contrib.sessions",
+    "django.contrib.staticfiles",
+    "django.forms",
+]
+MIDDLEWARE = [
+    "courseware.ui.guards.GateMiddleware",
+    "django.middleware.security.SecurityMiddleware",
+    "whitenoise.middleware.WhiteNoiseMiddleware",
+    "csp.middleware.CSPMiddleware",
+    "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "django.contrib.auth.middleware.LoginRequiredMiddleware",
+    "django.contrib.messages.middleware.MessageMiddleware",
+    "courseware.ui.guards.PageMiddleware",
+    "courseware.invigilation.middleware.InvigilationMiddleware",
+]
+ROOT_URLCONF = "courseware.config.urls"
+TEMPLATES = [
+    {
+        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        "APP_DIRS": True,
+        "OPTIONS": {
+            "builtins": ["courseware.ui.tags", "django.templatetags.static"],
+            "context_processors": [
+                "django.template.context_processors.request",
+                "django.contrib.auth.context_processors.auth",
+                "django.contrib.messages.context_processors.messages",
+            ],
+        },
+    }
+]
+FORM_RENDERER = "courseware.ui.forms.Renderer"
+MESSAGE_STORAGE = "django.contrib.messages.storage.cookie.CookieStorage"
+LANGUAGE_CODE = "en-gb"
+USE_I18N = False
+TIME_ZONE = "UTC"
+
+# Storage. SQLite has one writer, so each transaction takes the lock first and waits its turn.
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+DATABASES = {
+    "default": {
+        "ENGINE": "django.db.backends.sqlite3",
+        "NAME": DATA_DIR / "heldout.sqlite3",
+        "CONN_MAX_AGE": None,
+        "OPTIONS": {
+            "transaction_mode": "IMMEDIATE",
+            "timeout": 20,
+            "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
+        },
+    }
+}
+STORAGES = {
+    "default": {
+        "BACKEND": "courseware.files.DurableStorage",
+        "OPTIONS": {"location": DATA_DIR / "files", "allow_overwrite": True},
+    },
+    "staticfiles": {"BACKEND": "whitenoise.storage.CompressedManifestStaticFilesStorage"},
+}
+STATIC_URL = "/static/"
+STATIC_ROOT = DATA_DIR / "static"
+
+# Background work.
+JOB_LEASE = timedelta(seconds=12)
+CELERY_BROKER_URL = "filesystem://localhost"
+CELERY_BROKER_TRANSPORT = "courseware.jobs.transport:Transport"
+CELERY_BROKER_TRANSPORT_OPTIONS = {
+    "data_folder_in": str(DATA_DIR / "broker"),
+    "data_folder_out": str(DATA_DIR / "broker"),
+    "control_folder": str(DATA_DIR / "broker"),
+    "polling_interval": 0.02,
+}
+CELERY_TASK_IGNORE_RESULT = True
+CELERY_TASK_PUBLISH_RETRY = False
+CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
+CELERY_WORKER_HIJACK_ROOT_LOGGER = False
+CELERY_WORKER_PREFETCH_MULTIPLIER = 1
+CELERY_WORKER_PROC_ALIVE_TIMEOUT = 60
+
+# Accounts.
+AUTH_USER_MODEL = "accounts.User"
+AUTHENTICATION_BACKENDS = ["courseware.accounts.backends.ThrottledBackend"]
+PASSWORD_HASHERS = ["courseware.accounts.hashers.ExamRoomHasher"]
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
+    for name in ("MinimumLength", "CommonPassword", "UserAttributeSimilarity")
+]
+LOGIN_URL = "sign_in"
+LOGIN_REDIRECT_URL = "home"
+LOGOUT_REDIRECT_URL = "sign_in"
+
+# Addresses. An HTTPS public URL means that a proxy stands in front.
+PUBLIC_URL: str = env.str("HELDOUT_PUBLIC_URL", default="").rstrip("/")
+BEHIND_HTTPS = PUBLIC_URL.startswith("https://")
+ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *env.list("HELDOUT_ALLOWED_HOSTS", default=[])]
+TRUSTED_PROXIES: list[str] = env.list(
+    "HELDOUT_TRUSTED_PROXIES", default=["127.0.0.1", "::1"] if BEHIND_HTTPS else []
+)
+if PUBLIC_URL:
+    ALLOWED_HOSTS.append(urlsplit(PUBLIC_URL).netloc.removesuffix(f":{urlsplit(PUBLIC_URL).port}"))
+    CSRF_TRUSTED_ORIGINS = [PUBLIC_URL]
+if BEHIND_HTTPS:
+    SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
+    SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = True
+    SECURE_SSL_HOST = urlsplit(PUBLIC_URL).netloc
+    SECURE_REDIRECT_EXEMPT = [r"^healthz$"]
+    SECURE_HSTS_SECONDS = 30 * 24 * 3600
+else:
+    SECURE_CROSS_ORIGIN_OPENER_POLICY = None  # browsers refuse it over plain HTTP
+
+# Limits on requests.
+MAX_REQUEST_BYTES = 25 * 1024**2
+DATA_UPLOAD_MAX_MEMORY_SIZE = 5 * 1024**2
+DATA_UPLOAD_MAX_NUMBER_FIELDS = 25_000
+REQUESTS_A_MINUTE = 1200  # for each account, in each web process
+ANONYMOUS_REQUESTS_A_MINUTE = 12_000  # for each address, which a whole exam room may share
+
+CSRF_FAILURE_VIEW = "courseware.ui.errors.stale_form"
+CONTENT_SECURITY_POLICY = {
+    "DIRECTIVES": {
+        "default-src": [SELF],
+        "img-src": [SELF, "data:"],
+        "object-src": [NONE],
+        "base-uri": [NONE],
+        "form-action": [SELF],
+        "frame-ancestors": [NONE],
+    }
+}
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
+    "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "root": {"handlers": ["console"], "level": "WARNING"},
+    "loggers": {"django": {"handlers": [], "level": "ERROR"}},
+}

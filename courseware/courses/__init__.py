@@ -1,0 +1,1 @@
+"""Courses, their units and topics, and who belongs to them."""

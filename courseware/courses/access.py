@@ -1,0 +1,51 @@
+"""Who may open a course's pages.
+
+Each decorator turns the URL's `course` into the visitor's own enrolment, from which the view
+reaches everything else. Anyone else gets "not found", so ids give nothing away.
+"""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import Any, Concatenate, ParamSpec
+
+from django.http import HttpRequest
+from django.http.response import HttpResponseBase
+from django.shortcuts import get_object_or_404
+from django.utils import timezone
+
+from courseware.courses.models import Enrolment, Role
+
+P = ParamSpec("P")
+View = Callable[..., HttpResponseBase]
+CourseView = Callable[Concatenate[HttpRequest, Enrolment, P], HttpResponseBase]
+
+
+def enter(request: HttpRequest, me: Enrolment) -> None:
+    """Show this request's page as part of the course: with its menu, and in its time zone."""
+    request.me = me  # type: ignore[attr-defined]
+    timezone.activate(me.course.zone)
+
+
+def _admitting(roles: list[Role], view: CourseView[P]) -> View:
+    @wraps(view)
+    def guarded(
+        request: HttpRequest, /, *args: Any, course: int, **kwargs: Any
+    ) -> HttpResponseBase:
+        members = Enrolment.objects.select_related("course").filter(active=True, role__in=roles)
+        me = get_object_or_404(members, course_id=course, user=request.user)
+        enter(request, me)
+        return view(request, me, *args, **kwargs)
+
+    return guarded
+
+
+def member(view: CourseView[P]) -> View:
+    return _admitting(list(Role), view)
+
+
+def staff(view: CourseView[P]) -> View:
+    return _admitting([Role.ASSISTANT, Role.INSTRUCTOR], view)
+
+
+def instructor(view: CourseView[P]) -> View:
+    return _admitting([Role.INSTRUCTOR], view)

@@ -1,0 +1,1 @@
+"""Making a model task from a spreadsheet."""

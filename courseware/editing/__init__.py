@@ -1,0 +1,1 @@
+"""Writing and importing content in the browser."""

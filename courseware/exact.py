@@ -1,0 +1,33 @@
+"""Marks are fractions, in the database too, so that thirds and sixths add up exactly."""
+
+from decimal import Decimal
+from fractions import Fraction
+from math import floor
+from typing import Any
+
+from django.db import models
+
+
+class FractionField(models.Field[Any, Any]):
+    empty_strings_allowed = False
+
+    def get_internal_type(self) -> str:
+        return "TextField"
+
+    def get_default(self) -> Fraction | None:
+        return self.to_python(super().get_default())
+
+    def to_python(self, value: Any) -> Fraction | None:
+        return None if value is None else Fraction(value)
+
+    def from_db_value(self, value: str | None, *_: object) -> Fraction | None:
+        return self.to_python(value)
+
+    def get_prep_value(self, value: Any) -> str | None:
+        return None if value is None else str(Fraction(value))
+
+
+def rounded(value: Fraction | Decimal | int, places: int = 2) -> Decimal:
+    """Round half away from zero, as people do, and drop trailing zeros."""
+    units = floor(abs(Fraction(value)) * 10**places + Fraction(1, 2))
+    return Decimal(units if value >= 0 else -units) / Decimal(10) ** places

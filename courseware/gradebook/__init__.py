@@ -1,0 +1,1 @@
+"""Each student's mark for each assessment."""

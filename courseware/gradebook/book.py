@@ -1,0 +1,124 @@
+"""Marks for any students and assessments, from a fixed number of queries."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from datetime import datetime
+from fractions import Fraction
+from functools import partial
+
+from courseware.assessments.models import Assessment
+from courseware.assessments.timetable import FEW, Timetable
+from courseware.attempts.ending import expire_overdue
+from courseware.attempts.models import Attempt
+from courseware.attempts.release import EVERYTHING, Releases, Shown
+from courseware.courses.models import Course, Enrolment
+from courseware.gradebook import cells
+from courseware.gradebook.cells import Cell, Part, State
+from courseware.grading import counting
+from courseware.grading.submitting import late_penalty
+
+Key = tuple[int, int]  # a student and an assessment
+
+
+class Book:
+    """Staff see final marks. With `as_student`, a cell holds only what has been released."""
+
+    def __init__(
+        self,
+        course: Course,
+        assessments: Sequence[Assessment],
+        students: Sequence[Enrolment],
+        now: datetime,
+        as_student: bool = False,
+    ) -> None:
+        self.now = now
+        attempts = Attempt.objects.filter(assessment__in=assessments)
+        if len(students) <= FEW:
+            attempts = attempts.filter(student__in=students)
+        expire_overdue(attempts, now)
+        self.timetable = Timetable(course, assessments, students)
+        self._releases = Releases(course, assessments, now) if as_student else None
+        self.attempts: dict[Key, list[Attempt]] = defaultdict(list)
+        for attempt in attempts:
+            self.attempts[attempt.student_id, attempt.assessment_id].append(attempt)
+        self.entries = counting.by_student(assessments, students)
+        self._points = {a.id: Fraction(a.points) for a in assessments}
+        self._question_points = {a.id: Fraction(a.question_points) for a in assessments}
+        self._task_points = {
+            a.id: {i.task_id: Fraction(i.points) for i in a.task_items if i.task_id}
+            for a in assessments
+        }
+
+    def shown(self, assessment: Assessment, sitting_id: int | None = None) -> Shown:
+        return self._releases.of(assessment, sitting_id) if self._releases else EVERYTHING
+
+    def _made(
+        self, assessment: Assessment, student: Enrolment, attempt: Attempt | None
+    ) -> tuple[list[counting.Entry], counting.Penalty]:
+        made = self.entries[student.id, assessment.id]
+        window = self.timetable.of_sitting(
+            assessment, student, attempt.sitting_id if attempt else None
+        )
+        if attempt:
+            made = [entry for entry in made if entry.attempt in (attempt.id, None)]
+        return made, partial(late_penalty, window, attempt)
+
+    def _tasks(self, assessment: Assessment, student: Enrolment, attempt: Attempt | None) -> Part:
+        made, penalty = self._made(assessment, student, attempt)
+        return cells.tasks_part(made, self._task_points[assessment.id], penalty)
+
+    def counted(self, assessment: Assessment, student: Enrolment) -> set[int]:
+        """The ids of the submissions that count: one for each task, in each supervised attempt."""
+        attempts = self.attempts[student.id, assessment.id] if assessment.is_supervised else []
+        alone: Sequence[Attempt | None] = [None]
+        chosen = [
+            counting.counted((entry for entry in made if entry.task == task), penalty)
+            for made, penalty in (self._made(assessment, student, a) for a in attempts or alone)
+            for task in self._task_points[assessment.id]
+        ]
+        return {entry.id for entry in chosen if entry}
+
+    def _attempt(self, assessment: Assessment, student: Enrolment, attempt: Attempt) -> Part:
+        """What a handed-in attempt earned, after any late penalty."""
+        window = self.timetable.of_sitting(assessment, student, attempt.sitting_id)
+        penalty = window.penalty(attempt.worked_until or attempt.started)
+        points = self._question_points[assessment.id]
+        part = cells.questions_part(attempt.share, points, penalty, attempt.waiting)
+        if assessment.is_supervised and assessment.task_items:
+            part += self._tasks(assessment, student, attempt)
+        return part
+
+    def attempt_cell(self, assessment: Assessment, student: Enrolment, attempt: Attempt) -> Cell:
+        points = self._points if assessment.is_supervised else self._question_points
+        shown = self.shown(assessment, attempt.sitting_id)
+        if not attempt.handed_in or not shown.marks:
+            state = State.WITHHELD if attempt.handed_in else State.UNDER_WAY
+            return Cell(state, points[assessment.id])
+        part = self._attempt(assessment, student, attempt)
+        return cells.cell_of(part, points[assessment.id], shown.private)
+
+    def _unmarked(self, assessment: Assessment, student: Enrolment) -> State:
+        attempts = self.attempts[student.id, assessment.id]
+        if attempts and not attempts[-1].handed_in:
+            return State.UNDER_WAY
+        if attempts or self.entries[student.id, assessment.id]:
+            return State.WITHHELD
+        window = self.timetable.current(assessment, student, self.now)
+        return State.MISSING if window and window.has_ended(self.now) else State.NOT_YET
+
+    def cell(self, assessment: Assessment, student: Enrolment) -> Cell:
+        key, shown = (student.id, assessment.id), self.shown(assessment)
+        done = [
+            (attempt.sitting_id, self._attempt(assessment, student, attempt))
+            for attempt in self.attempts[key]
+            if attempt.handed_in and self.shown(assessment, attempt.sitting_id).marks
+        ]
+        part = (
+            cells.counting_attempt(done, assessment.policy.counts, shown.private) if done else None
+        )
+        free_tasks = not (assessment.is_supervised and self.attempts[key])
+        if self.entries[key] and shown.marks and free_tasks:
+            part = (part or Part()) + self._tasks(assessment, student, None)
+        if part is None:
+            return Cell(self._unmarked(assessment, student), self._points[assessment.id])
+        return cells.cell_of(part, self._points[assessment.id], shown.private)

@@ -1,0 +1,43 @@
+"""A table as a file for a spreadsheet. No text in it ever becomes a formula."""
+
+import csv
+import io
+from collections.abc import Iterable, Sequence
+from decimal import Decimal
+
+Value = str | Decimal | None
+Rows = Iterable[Sequence[Value]]
+
+
+def _defused(value: Value) -> Value:
+    starts_formula = isinstance(value, str) and value.lstrip().startswith(("=", "+", "-", "@"))
+    return f"'{value}" if starts_formula else value
+
+
+def as_csv(rows: Rows) -> bytes:
+    text = io.StringIO()
+    csv.writer(text).writerows([_defused(value) for value in row] for row in rows)
+    return text.getvalue().encode("utf-8-sig")  # without the mark, Excel misreads accents
+
+
+def as_xlsx(rows: Rows) -> bytes:
+    """Marks are real numbers here, so they survive a spreadsheet that uses a decimal comma."""
+    from openpyxl import Workbook
+    from openpyxl.cell import WriteOnlyCell
+    from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE
+
+    book = Workbook(write_only=True)
+    sheet = book.create_sheet("Marks")
+
+    def cell(value: Value) -> object:
+        if not isinstance(value, str):
+            return value
+        text = WriteOnlyCell(sheet, ILLEGAL_CHARACTERS_RE.sub("", value))
+        text.data_type = "s"
+        return text
+
+    for row in rows:
+        sheet.append([cell(value) for value in row])
+    out = io.BytesIO()
+    book.save(out)
+    return out.getvalue()

@@ -1,0 +1,1 @@
+"""Submissions to model tasks and their results."""

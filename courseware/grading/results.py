@@ -1,0 +1,59 @@
+"""The grader's results, to and from their rows."""
+
+from courseware import files
+from courseware.bank.models import TaskVersion
+from courseware.grading.models import REPORTS, STANDINGS, Result, Submission
+from grader import contract
+from grader.scoring.catalogue import METRICS
+
+
+def _deciding(version: TaskVersion, public: contract.Standing) -> tuple[float | None, float | None]:
+    """The public score of the deciding metric, and the same signed so that more is better."""
+    metrics = version.card.task.metrics
+    if not metrics:
+        return public.mark, public.mark
+    score = public.scores[metrics[0]].value
+    return score, METRICS[metrics[0]].gain(score, 0)
+
+
+def as_row(submission: Submission, version: TaskVersion, graded: contract.Result) -> Result:
+    """An unsaved row. Call it before the transaction, since it stores the predictions."""
+    public, private = graded.report.public, graded.private
+    score, merit = _deciding(version, public) if public else (None, None)
+    return Result(
+        submission=submission,
+        version=version,
+        status=graded.status,
+        report_data=REPORTS.dump_python(graded.report, mode="json"),
+        public_score=score,
+        public_merit=merit,
+        public_mark=public.mark if public else None,
+        private_data=STANDINGS.dump_python(private, mode="json") if private else None,
+        private_mark=private.mark if private else None,
+        metrics=graded.metrics,
+        predictions=files.put(graded.predictions) if graded.predictions else "",
+        reached_hidden=graded.reached_hidden,
+        data_hash=graded.data_hash,
+        libraries=graded.libraries,
+        seconds=graded.seconds,
+    )
+
+
+def from_row(row: Result) -> contract.Result:
+    return contract.Result(
+        report=row.report,
+        reached_hidden=row.reached_hidden,
+        seconds=row.seconds,
+        metrics=row.metrics,
+        private=row.private,
+        predictions=files.get(row.predictions) if row.predictions else b"",
+        data_hash=row.data_hash,
+        libraries=row.libraries,
+    )
+
+
+def record(row: Result) -> None:
+    """Store a first result. Only the student's own run on hidden rows costs an attempt."""
+    row.save()
+    spent = row.reached_hidden and contract.Status(row.status).owner is contract.Owner.STUDENT
+    Submission.objects.filter(id=row.submission_id).update(result=row, spent=spent)

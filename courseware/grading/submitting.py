@@ -1,0 +1,141 @@
+"""Taking a submission, and the student's pick among them."""
+
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from fractions import Fraction
+from pathlib import PurePosixPath
+
+from django.db import transaction
+from django.db.models import QuerySet
+
+from courseware import files
+from courseware.assessments.models import Assessment
+from courseware.assessments.timetable import timetable_of
+from courseware.assessments.windows import GRACE, Window
+from courseware.attempts.ending import settled
+from courseware.attempts.models import Attempt
+from courseware.attempts.starting import closed_because
+from courseware.bank.models import Task
+from courseware.courses.models import Enrolment
+from courseware.grading import quotas
+from courseware.grading.models import Submission
+from courseware.jobs.models import Priority
+from courseware.jobs.queue import enqueue
+from courseware.refusal import Refused
+from grader.contract import Status
+from grader.grading import limits
+
+
+def late_penalty(window: Window, attempt: Attempt | None, at: datetime) -> Fraction:
+    return window.penalty(at - timedelta(seconds=attempt.clock.total_added if attempt else 0))
+
+
+@dataclass(frozen=True)
+class Desk:
+    """One student's place at one task, at one moment."""
+
+    assessment: Assessment
+    task: Task
+    student: Enrolment
+    window: Window
+    attempt: Attempt | None
+    closed: str  # why nothing is taken now, if so
+
+    @property
+    def submissions(self) -> QuerySet[Submission]:
+        return self.student.submissions.filter(
+            assessment=self.assessment, task=self.task, attempt=self.attempt
+        )
+
+    def penalty(self, at: datetime) -> Fraction:
+        return late_penalty(self.window, self.attempt, at)
+
+    def quota(self, now: datetime) -> quotas.Quota:
+        here = (self.assessment.id, self.attempt and self.attempt.id)
+        made = self.student.submissions.filter(task=self.task)
+        uses = [
+            quotas.Use(at, spent, result is None, (assessment, attempt) == here)
+            for at, spent, result, assessment, attempt in made.values_list(
+                "created", "spent", "result", "assessment", "attempt"
+            )
+        ]
+        return quotas.quota(self.assessment.policy, uses, now, self.student.course.zone)
+
+
+def desk(assessment: Assessment, task: Task, student: Enrolment, now: datetime) -> Desk:
+    """Refuses while the student may not even read the task."""
+    timetable = timetable_of(assessment, student)
+    if not assessment.is_supervised:
+        window = timetable.of_sitting(assessment, student, None)
+        if not window.has_opened(now):
+            raise Refused("It has not opened yet.")
+        closed = "" if window.is_open(now) else closed_because(assessment, window, now - GRACE)
+        return Desk(assessment, task, student, window, None, closed)
+    made = settled(list(student.attempts.filter(assessment=assessment)), now)
+    section = next(item.section for item in assessment.task_items if item.task_id == task.id)
+    if not made or made[-1].clock.section(now.timestamp()) < section:
+        raise Refused("This task opens once you have started the assessment and reached it.")
+    attempt = made[-1]
+    working = not attempt.handed_in and attempt.clock.admits(section, now.timestamp())
+    window = timetable.of_sitting(assessment, student, attempt.sitting_id)
+    return Desk(assessment, task, student, window, attempt, "" if working else "Your time is over.")
+
+
+def unready_because(task: Task) -> str:
+    """Why the task can't grade yet, in words for students, or nothing if it can."""
+    if task.current_id:
+        return ""
+    if task.latest and task.latest.unavailable:
+        return f"This server can't run code safely, so it runs none. {task.latest.error}"
+    if task.latest and task.latest.error:
+        return "This task has a fault that your instructor needs to mend."
+    return "This task's data is being prepared. It will be ready in a moment."
+
+
+def _vet(at: Desk, name: str, size: int, is_check: bool, now: datetime) -> None:
+    if at.task.current is None or at.closed:
+        raise Refused(at.closed or unready_because(at.task))
+    try:
+        limits.check(at.task.current.card.task, name, size)
+    except limits.Refused as refusal:
+        raise Refused(str(refusal)) from refusal
+    if obstacle := at.quota(now).obstacle(is_check):
+        raise Refused(obstacle)
+
+
+def submit(at: Desk, name: str, content: bytes, is_check: bool, now: datetime) -> Submission:
+    name = "".join(filter(str.isprintable, PurePosixPath(name.replace("\\", "/")).name))[-200:]
+    _vet(at, name, len(content), is_check, now)
+    digest = files.put(content)
+    with transaction.atomic():
+        Enrolment.objects.select_for_update().get(id=at.student.id)
+        _vet(at, name, len(content), is_check, now)  # again, now that parallel requests must wait
+        Task.objects.filter(id=at.task.id, used=False).update(used=True)
+        submission = Submission.objects.create(
+            assessment=at.assessment,
+            task=at.task,
+            student=at.student,
+            attempt=at.attempt,
+            name=name,
+            file=digest,
+            is_check=is_check,
+            spent=not is_check,
+            created=now,
+        )
+        priority = Priority.EXAM if at.assessment.is_exam else Priority.HOMEWORK
+        submission.job = enqueue("grade", submission.id, priority, owner=at.student.user_id)
+        submission.save(update_fields=["job"])
+    return submission
+
+
+@transaction.atomic
+def pick(at: Desk, submission_id: int | None) -> None:
+    """Make one submission count, or with None go back to the best on public rows."""
+    if at.closed:
+        raise Refused("Your pick was frozen at your deadline.")
+    Enrolment.objects.select_for_update().get(id=at.student.id)
+    at.submissions.update(picked=False)
+    if submission_id is not None:
+        scored = at.submissions.filter(id=submission_id, result__status=Status.SCORED)
+        if not scored.update(picked=True):
+            raise Refused("Only a scored submission can count.")

@@ -1,0 +1,53 @@
+"""The job that grades a submission."""
+
+from courseware import files
+from courseware.bank import engine
+from courseware.bank.models import Task, TaskVersion
+from courseware.courses.models import AuditEntry
+from courseware.grading import results
+from courseware.grading.models import Submission
+from courseware.jobs.models import Job
+from courseware.jobs.queue import Lease
+from courseware.jobs.registry import handler
+from grader.contract import Mode, Report, Result, Status
+
+OUR_FAULT = (
+    "We could not grade this, by no fault of yours. It cost no attempt, and staff were told."
+)
+
+
+class GraderFailed(Exception):
+    """The platform's own failure, which is worth another try."""
+
+
+def _load(job: Job) -> tuple[Submission, TaskVersion]:
+    submission = Submission.objects.select_related("task__current").get(id=job.subject)
+    assert submission.task.current, "a task takes submissions only once it is prepared"
+    return submission, submission.task.current
+
+
+def _set_aside(job: Job) -> None:
+    submission, version = _load(job)
+    failure = Result(Report(Status.PLATFORM_ERROR, OUR_FAULT))
+    results.record(results.as_row(submission, version, failure))
+    what = f"Set aside submission {submission.id} of {submission.student} to {submission.task}"
+    AuditEntry.objects.create(course_id=submission.task.course_id, what=what, why=job.error)
+
+
+@handler("grade", give_up=_set_aside)
+def grade(lease: Lease) -> None:
+    submission, version = _load(lease.job)
+    mode = Mode.CHECK if submission.is_check else Mode.GUARDED
+    prepared = engine.prepared(version.prepared)
+    graded = engine.grader().grade(prepared, submission.name, files.get(submission.file), mode)
+    if graded.status is Status.PLATFORM_ERROR:
+        raise GraderFailed(graded.report.message)
+    row = results.as_row(submission, version, graded)
+    with lease.finishing():
+        if (
+            not Task.objects.select_for_update()
+            .filter(id=version.task_id, current=version)
+            .exists()
+        ):
+            raise GraderFailed("The task changed while it was being graded.")
+        results.record(row)

@@ -1,0 +1,1 @@
+"""Holding an exam: who may reach what while it runs, and exams on paper."""

@@ -1,0 +1,1 @@
+"""All background work. The database is the truth, and the broker only wakes workers."""

@@ -1,0 +1,110 @@
+"""Adding jobs, and taking turns at them.
+
+A job is a committed row. A worker claims one with a conditional UPDATE that raises its count of
+tries, and that count names the lease: every later write is conditional on it. So a worker that
+froze or died can't finish a job that another has taken over, and a lost, late or doubled wake-up
+changes nothing. A lapsed lease makes a job claimable again, exactly like a waiting one.
+"""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from datetime import timedelta
+from typing import Any
+
+from django.conf import settings
+from django.db import transaction
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from courseware.jobs.models import Job, Priority
+from courseware.jobs.waking import wake
+
+
+class LeaseLost(Exception):
+    """Another worker holds the job now."""
+
+
+def enqueue(
+    kind: str, subject: int, priority: Priority, owner: int | None = None, **details: Any
+) -> Job:
+    turns = Job.objects.filter(owner=owner).order_by("-id").values_list("owner_served", flat=True)
+    served = (turns.first() or 0) if owner else 0
+    job = Job.objects.create(
+        kind=kind,
+        subject=subject,
+        priority=priority,
+        owner=owner,
+        owner_served=served,
+        details=details,
+    )
+    transaction.on_commit(wake, robust=True)
+    return job
+
+
+def enqueue_once(kind: str, subjects: list[int], priority: Priority) -> None:
+    """Add a job for each subject that has none waiting. Doing such a job twice must be harmless."""
+    waiting = Job.objects.filter(kind=kind, subject__in=subjects, state=Job.State.WAITING)
+    known = set(waiting.filter(priority__lte=priority).values_list("subject", flat=True))
+    new = [Job(kind=kind, subject=s, priority=priority) for s in subjects if s not in known]
+    if Job.objects.bulk_create(new):
+        transaction.on_commit(wake, robust=True)
+
+
+def ahead_of(job: Job) -> int:
+    """Roughly how many jobs will start before this one."""
+    waiting = Job.objects.filter(finished=None, state=Job.State.WAITING)
+    return waiting.filter(priority__lte=job.priority, id__lt=job.id).count()
+
+
+@dataclass(frozen=True)
+class Lease:
+    job: Job
+
+    def _write(self, **fields: Any) -> None:
+        mine = Job.objects.filter(id=self.job.id, tries=self.job.tries, state=Job.State.RUNNING)
+        if not mine.update(**fields):
+            raise LeaseLost
+
+    def renew(self, **fields: Any) -> None:
+        self._write(free_at=timezone.now() + settings.JOB_LEASE, **fields)
+
+    @contextmanager
+    def batch(self, progress: float = 0) -> Iterator[None]:
+        """A transaction that commits only while the lease is held. Keep it under 50 ms."""
+        with transaction.atomic():
+            self.renew(progress=progress)
+            yield
+
+    @contextmanager
+    def finishing(self, error: str = "") -> Iterator[None]:
+        """The transaction that writes the job's result and ends it, both or neither."""
+        state = Job.State.FAILED if error else Job.State.DONE
+        with transaction.atomic():
+            self._write(state=state, error=error, progress=1, finished=timezone.now())
+            yield
+
+    def retry(self, error: str) -> None:
+        pause = timedelta(seconds=self.job.tries**2)
+        self._write(state=Job.State.WAITING, error=error, free_at=timezone.now() + pause)
+
+
+def _claimable() -> QuerySet[Job]:
+    return Job.objects.filter(finished=None, free_at__lte=timezone.now())
+
+
+def claim() -> Lease | None:
+    """Take the most urgent job, and among equals that of the user served least recently."""
+    while job := _claimable().order_by("priority", "owner_served", "id").first():
+        now = timezone.now()
+        with transaction.atomic():
+            unclaimed = _claimable().filter(id=job.id, tries=job.tries)
+            job.tries += 1
+            if unclaimed.update(
+                state=Job.State.RUNNING, tries=job.tries, free_at=now + settings.JOB_LEASE
+            ):
+                if job.owner:
+                    others = Job.objects.filter(owner=job.owner, finished=None)
+                    others.update(owner_served=now.timestamp())
+                return Lease(job)
+    return None

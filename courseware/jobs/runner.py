@@ -1,0 +1,110 @@
+"""Running claimed jobs, one at a time in each worker process."""
+
+import logging
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from datetime import timedelta
+from typing import NoReturn
+
+from django.conf import settings
+from django.db import DatabaseError, close_old_connections, connection
+from django.utils import timezone
+from django.utils.module_loading import autodiscover_modules
+
+from courseware.jobs.models import Job
+from courseware.jobs.queue import Lease, LeaseLost, claim
+from courseware.jobs.registry import CHORES, HANDLERS, WARM_UPS
+
+MAX_TRIES = 4
+SWEEP_SECONDS = 1
+KEEP_DONE = timedelta(days=7)
+
+log = logging.getLogger(__name__)
+_busy = threading.Lock()
+
+
+@contextmanager
+def _renewing(lease: Lease) -> Iterator[None]:
+    over = threading.Event()
+
+    def renew() -> None:
+        with suppress(LeaseLost):
+            while not over.wait(settings.JOB_LEASE.total_seconds() / 4):
+                try:
+                    lease.renew()
+                except DatabaseError:
+                    log.warning("Could not renew the lease of job %s", lease.job.id)
+                finally:
+                    connection.close()
+
+    threading.Thread(target=renew, daemon=True).start()
+    try:
+        yield
+    finally:
+        over.set()
+
+
+def _give_up(lease: Lease, error: str) -> None:
+    job = lease.job
+    job.error = error
+    with lease.finishing(error):
+        if give_up := HANDLERS[job.kind].give_up:
+            give_up(job)
+
+
+def _run(lease: Lease) -> None:
+    job = lease.job
+    if job.tries > MAX_TRIES:
+        _give_up(lease, "Its worker stopped every time that it ran.")
+        return
+    try:
+        with _renewing(lease):
+            HANDLERS[job.kind].run(lease)
+    except LeaseLost:
+        raise
+    except Exception as error:
+        log.exception("Job %s (%s) failed on try %s", job.id, job.kind, job.tries)
+        cause = f"{type(error).__name__}: {error}"
+        if job.tries < MAX_TRIES:
+            lease.retry(cause)
+        else:
+            _give_up(lease, cause)
+
+
+def drain() -> None:
+    """Run jobs until none is ready."""
+    with _busy:
+        if not HANDLERS:
+            autodiscover_modules("work")
+        while lease := claim():
+            with suppress(LeaseLost):
+                _run(lease)
+
+
+def sweep() -> None:
+    """Do the chores, then whatever no message announced: retries and lapsed leases too."""
+    for chore in CHORES:
+        chore()
+    if not _busy.locked():
+        drain()
+
+
+def sweep_for_ever() -> NoReturn:
+    with _busy:
+        autodiscover_modules("work")
+        for warm_up in WARM_UPS:
+            warm_up()
+    tidied = None
+    while True:
+        try:
+            close_old_connections()
+            sweep()
+            now = timezone.now()
+            if tidied != now.date():
+                Job.objects.filter(state=Job.State.DONE, finished__lt=now - KEEP_DONE).delete()
+                tidied = now.date()
+        except Exception:
+            log.exception("The sweep failed")
+        time.sleep(SWEEP_SECONDS)

@@ -1,0 +1,1 @@
+"""Marking open answers by hand, overrides, and students' requests for a review."""

@@ -1,0 +1,68 @@
+"""The parts of a task's page that change as submissions are graded."""
+
+from datetime import datetime
+from typing import Any
+
+from django.http import HttpRequest
+from django.template.loader import render_to_string
+from django.urls import reverse
+
+from courseware.attempts.release import Releases
+from courseware.grading import counting
+from courseware.grading.models import Submission
+from courseware.grading.submitting import Desk
+from courseware.ui import charts
+from courseware.ui.results import result_context
+
+LISTED = 50  # of the latest submissions
+
+
+def private_released(at: Desk, now: datetime) -> bool:
+    if not at.closed:
+        return False
+    return Releases(at.student.course, [at.assessment], now).of(at.assessment).private
+
+
+def history_context(at: Desk, now: datetime, private: bool) -> dict[str, Any]:
+    entries = counting.entries(at.submissions)
+    counted = counting.counted(entries, at.penalty)
+    metrics = at.task.current.card.task.metrics if at.task.current else ()
+    numbered = list(enumerate(entries, start=1))
+    return {
+        "desk": at,
+        "quota": at.quota(now),
+        "metric": metrics[0] if metrics else "",
+        "released": private,
+        "picked": counted and counted.picked,
+        "progress": charts.progress([e.public_mark for e in entries if e.public_mark is not None]),
+        "history": [
+            {
+                "number": number,
+                "id": entry.id,
+                "created": entry.created,
+                "state": entry.status or "waiting",
+                "score": entry.score,
+                "mark": entry.private_mark if private else entry.public_mark,
+                "penalty": at.penalty(entry.created),
+                "counts": entry is counted,
+            }
+            for number, entry in reversed(numbered)
+            if number > len(entries) - LISTED or entry is counted
+        ],
+    }
+
+
+def progress_reply(
+    request: HttpRequest, submission: Submission, at: Desk | None, now: datetime
+) -> dict[str, Any]:
+    """What a watching page swaps in. It needs a desk only once there is a result."""
+    course_id = submission.student.course_id
+    private = bool(at and private_released(at, now))
+    context = result_context(submission, course_id, private)
+    parts = {"result": render_to_string("ui/result.html", context)}
+    if at:
+        context = history_context(at, now, private)
+        parts["history"] = render_to_string("portal/history.html", context, request)
+        parts["quota"] = render_to_string("portal/quota.html", context)
+    watch = reverse("submission_progress", args=[course_id, submission.id])
+    return {"done": submission.result is not None, "parts": parts, "watch": watch}

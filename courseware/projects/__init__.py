@@ -1,0 +1,1 @@
+"""Projects: files from a student or a team, marked against criteria."""

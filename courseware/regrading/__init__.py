@@ -1,0 +1,1 @@
+"""Changing marks after the fact, with a preview and an undo."""

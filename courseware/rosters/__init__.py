@@ -1,0 +1,1 @@
+"""People from other systems' rosters, and marks back in their formats."""

@@ -1,0 +1,1 @@
+"""What every page shares: the frame, the stylesheet, scripts, and the pieces drawn twice."""

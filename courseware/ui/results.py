@@ -1,0 +1,51 @@
+"""A submission as ui/result.html draws it."""
+
+from typing import Any
+
+from courseware import files
+from courseware.courses.models import Unit
+from courseware.grading.models import Result, Submission
+from courseware.jobs.queue import ahead_of
+from courseware.ui import charts
+from grader.contract import Report, Standing
+from grader.grading.limits import code_text
+
+
+def _standing(result: Result, standing: Standing) -> dict[str, Any]:
+    metrics = result.version.card.task.metrics
+    return {
+        "standing": standing,
+        "deciding": standing.scores.get(metrics[0]) if metrics else None,
+        "metric": metrics[0] if metrics else "",
+        "scores": [(key, standing.scores[key], result.report.train.get(key)) for key in metrics],
+        "scale": charts.scale(metrics[0], standing) if metrics else None,
+        "histogram": charts.histogram(standing.residuals),
+        "matrix": charts.shaded(standing.confusion) if standing.confusion else None,
+    }
+
+
+def _diagnoses(report: Report, course_id: int) -> list[tuple[object, Unit | None]]:
+    homes = {}
+    if any(diagnosis.topic for diagnosis in report.diagnoses):
+        units = Unit.objects.filter(course_id=course_id, retired=False).defer("note", "images")
+        homes = {topic: unit for unit in units for topic, _ in unit.topics}
+    return [(diagnosis, homes.get(diagnosis.topic)) for diagnosis in report.diagnoses]
+
+
+def result_context(submission: Submission, course_id: int, private: bool) -> dict[str, Any]:
+    """Private rows enter a page here and nowhere else."""
+    result = submission.result
+    if result is None:
+        return {"submission": submission, "ahead": submission.job and ahead_of(submission.job)}
+    report = result.report
+    return {
+        "submission": submission,
+        "report": report,
+        "diagnoses": _diagnoses(report, course_id),
+        "public": _standing(result, report.public) if report.public else None,
+        "private": _standing(result, result.private) if private and result.private else None,
+    }
+
+
+def code_of(submission: Submission) -> str:
+    return code_text(submission.name, files.get(submission.file))

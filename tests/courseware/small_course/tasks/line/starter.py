@@ -1,0 +1,2 @@
+def predict(X):
+    return 3 * X["a"]

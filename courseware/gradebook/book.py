@@ -12,7 +12,7 @@ from courseware.attempts.ending import expire_overdue
 from courseware.attempts.models import Attempt
 from courseware.attempts.release import EVERYTHING, Releases, Shown
 from courseware.courses.models import Course, Enrolment
-from courseware.gradebook import cells
+from courseware.gradebook import cells, typed
 from courseware.gradebook.cells import Cell, Part, State
 from courseware.grading import counting
 from courseware.grading.submitting import late_penalty
@@ -42,6 +42,7 @@ class Book:
         for attempt in attempts:
             self.attempts[attempt.student_id, attempt.assessment_id].append(attempt)
         self.entries = counting.by_student(assessments, students)
+        self._typed = typed.standing(students, assessments=assessments)
         self._points = {a.id: Fraction(a.points) for a in assessments}
         self._question_points = {a.id: Fraction(a.question_points) for a in assessments}
         self._task_points = {
@@ -107,6 +108,19 @@ class Book:
         return State.MISSING if window and window.has_ended(self.now) else State.NOT_YET
 
     def cell(self, assessment: Assessment, student: Enrolment) -> Cell:
+        """The mark that stands: what staff typed, or else what the work earned."""
+        entered = self._typed.get((student.id, assessment.slug))
+        if entered is None or entered.value is None:
+            return self.computed(assessment, student)
+        points, attempts = self._points[assessment.id], self.attempts[student.id, assessment.id]
+        sitting_id = attempts[-1].sitting_id if attempts else None
+        if entered.value is State.EXCUSED or self.shown(assessment, sitting_id).marks:
+            return typed.cell_of(entered.value, points)
+        under_way = attempts and not attempts[-1].handed_in
+        return Cell(State.UNDER_WAY if under_way else State.WITHHELD, points)
+
+    def computed(self, assessment: Assessment, student: Enrolment) -> Cell:
+        """What the work earned, whatever staff typed."""
         key, shown = (student.id, assessment.id), self.shown(assessment)
         done = [
             (attempt.sitting_id, self._attempt(assessment, student, attempt))

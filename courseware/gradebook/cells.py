@@ -16,6 +16,7 @@ class State(StrEnum):
     WAITING = "waiting"  # for a worker or a person
     WITHHELD = "withheld"  # marked, but not released to the student
     MARKED = "marked"
+    EXCUSED = "excused"  # it counts neither for nor against
 
 
 @dataclass(frozen=True)
@@ -25,6 +26,12 @@ class Cell:
     earned: Fraction | None = None  # what is known so far
     provisional: bool = False  # it rests on public rows
     late: bool = False
+    typed: bool = False  # staff set it, in place of any computed mark
+
+    @property
+    def mark(self) -> Fraction | None:
+        """The points that stand. Work that is waiting, missing or excused has none."""
+        return self.earned if self.state is State.MARKED else None
 
 
 @dataclass(frozen=True)

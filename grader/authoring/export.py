@@ -3,7 +3,6 @@
 import base64
 import tempfile
 from collections.abc import Iterator, Mapping
-from decimal import Decimal
 from pathlib import Path, PurePosixPath
 from typing import Any
 
@@ -14,6 +13,7 @@ from grader.authoring.course import Course, Question, Unit, Use
 from grader.authoring.files import MAX_TEXT_BYTES
 from grader.authoring.folder import UNLIMITED
 from grader.authoring.images import strings
+from grader.authoring.scheme import Scheme, plain
 from grader.authoring.variants import file_name
 
 _QUESTIONS_A_FILE = 100
@@ -52,7 +52,7 @@ def export_course(course: Course, path: str | Path) -> None:
 
 
 def _files(course: Course) -> Iterator[tuple[str, bytes]]:
-    yield "course.toml", _toml({"title": course.title, "description": course.description})
+    yield "course.toml", _manifest(course)
     for unit in course.units:
         questions = [question for question in course.questions if question.unit == unit.slug]
         for name, content in _unit_files(unit, questions):
@@ -61,6 +61,13 @@ def _files(course: Course) -> Iterator[tuple[str, bytes]]:
         yield from ((f"tasks/{task.slug}/{name}", data) for name, data in task.files.items())
     for assessment in course.assessments:
         yield f"assessments/{assessment.slug}.toml", _assessment(assessment)
+
+
+def _manifest(course: Course) -> bytes:
+    graded = {each.slug for each in course.assessments if each.purpose != "practice"}
+    scheme = Scheme.model_validate(course.scheme).within(graded).as_json()
+    about = {"title": course.title, "description": course.description}
+    return _toml(about | {"scheme": scheme} if scheme else about)
 
 
 def _unit_files(unit: Unit, questions: list[Question]) -> Iterator[tuple[str, bytes]]:
@@ -101,17 +108,7 @@ def _assessment(assessment: Assessment) -> bytes:
     data = assessment.model_dump(exclude_defaults=True, exclude={"slug"})
     if assessment.submissions_a_day is None:
         data["submissions_a_day"] = UNLIMITED
-    return _toml(_plain(data))
-
-
-def _plain(value: Any) -> Any:
-    if isinstance(value, dict):
-        return {key: _plain(item) for key, item in value.items()}
-    if isinstance(value, tuple | list):
-        return [_plain(item) for item in value]
-    if isinstance(value, Decimal):
-        return int(value) if value == int(value) else float(value)
-    return value
+    return _toml(plain(data))
 
 
 def _toml(data: Mapping[str, Any]) -> bytes:

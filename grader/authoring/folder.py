@@ -9,6 +9,7 @@ from grader.authoring.assessment import Assessment, Declared
 from grader.authoring.course import Course, Question, TaskFolder, Unit
 from grader.authoring.files import SLUG, SLUG_RULE, UNREADABLE, Files, cause
 from grader.authoring.references import Stock, unmet
+from grader.authoring.scheme import Scheme
 from grader.authoring.tasks import load_task
 from grader.authoring.units import Origin, Title, read_questions, read_unit
 from grader.contract import AuthorError, Problem
@@ -21,6 +22,7 @@ UNLIMITED = "unlimited"  # TOML has no null, and one quota is on by default
 class _Manifest(Declared):
     title: Title
     description: str = Field(default="", max_length=10_000)
+    scheme: Scheme = Scheme()
 
 
 @dataclass(frozen=True)
@@ -57,14 +59,22 @@ def survey(path: Path) -> Survey:
         tasks=tasks,
         questions=questions,
     )
-    assessments = [_assessment(files, file, stock) for file in files.entries("assessments")]
+    assessments = {
+        PurePosixPath(file).stem: _assessment(files, file, stock)
+        for file in files.entries("assessments")
+    }
+    scheme = manifest.scheme if manifest else Scheme()
+    graded = {slug for slug, each in assessments.items() if not each or each.purpose != "practice"}
+    for key, message in scheme.unknown(graded):
+        files.fault("course.toml", key, message)
     course = Course(
         manifest.title if manifest else "",
         manifest.description if manifest else "",
         tuple(sound.values()),
         tuple(filter(None, questions.values())),
         tuple(filter(None, tasks.values())),
-        tuple(filter(None, assessments)),
+        tuple(filter(None, assessments.values())),
+        scheme.as_json(),
     )
     folders = {unit.slug: folder for folder, unit in sound.items()}
     return Survey(course, tuple(dict.fromkeys(files.problems)), origins, folders)

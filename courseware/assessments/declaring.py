@@ -1,15 +1,18 @@
 """An assessment's rows to and from its declaration, the form that a course folder holds."""
 
+from collections.abc import Collection, Iterable
 from typing import Any
 
 from courseware.assessments.models import Assessment, Item
 from courseware.courses.models import Course
 from grader.authoring import assessment as declared
+from grader.authoring.draws import share_out
+from grader.authoring.references import POOLS, Stock
 
 Declaration = dict[str, Any]
 
 
-def declaration(assessment: Assessment) -> declared.Assessment:
+def declaration(assessment: Assessment, rows: Iterable[Item] = ()) -> declared.Assessment:
     items = tuple(
         declared.Item(
             question=item.question.slug if item.question else None,
@@ -21,7 +24,7 @@ def declaration(assessment: Assessment) -> declared.Assessment:
             criterion=item.criterion or None,
             individual=item.individual,
         )
-        for item in assessment.items.select_related("question", "task")
+        for item in rows or assessment.items.select_related("question", "task")
     )
     return declared.Assessment(
         **dict(assessment.policy),
@@ -36,7 +39,7 @@ def declaration(assessment: Assessment) -> declared.Assessment:
 
 
 def merged(
-    row: Assessment, incoming: declared.Assessment
+    row: Assessment, incoming: declared.Assessment, overwrite: bool = False
 ) -> tuple[declared.Assessment, list[str], list[str]]:
     """Take from a folder only what it changed since it was last loaded.
 
@@ -46,10 +49,38 @@ def merged(
     ours = dict(declaration(row))
     base = dict(declared.Assessment.model_validate(row.loaded)) if row.loaded else {}
     differing = [k for k, value in incoming if value != ours[k] and (k, value) not in base.items()]
-    changes = [key for key in differing if key in base and ours[key] == base[key]]
+    changes = [key for key in differing if overwrite or (key, ours[key]) in base.items()]
     kept = [key for key in differing if key not in changes]
     outcome = declared.Assessment(**ours | {key: getattr(incoming, key) for key in changes})
     return outcome, changes, kept
+
+
+def without_topics(
+    spec: declared.Assessment, skipped: Collection[str], stock: Stock
+) -> declared.Assessment:
+    """Its draws from the other topics alone, each cut to what those can supply.
+
+    With nothing left to ask, it is hidden and otherwise unchanged.
+    """
+    if not any(topic in skipped for item in spec.items for topic in item.topics):
+        return spec
+    named = {item.question for item in spec.items}
+    spare = [
+        question
+        for question in stock.questions.values()
+        if question and question.use in POOLS[spec.purpose] and question.slug not in named
+    ]
+    topics = [tuple(t for t in item.topics if t not in skipped) for item in spec.items]
+    fitting = [[q.slug for q in spare if q.topic in taught] for taught in topics]
+    places = [n for n, item in enumerate(spec.items) if item.topics for _ in range(item.count)]
+    given = share_out([fitting[n] for n in places])
+    met = [n for n, slug in zip(places, given, strict=True) if slug]
+    items = tuple(
+        item.model_copy(update={"topics": topics[n], "count": met.count(n)}) if n in met else item
+        for n, item in enumerate(spec.items)
+        if n in met or not item.topics
+    )
+    return spec.model_copy(update={"items": items} if items else {"published": False})
 
 
 def store(course: Course, spec: declared.Assessment, **more: Any) -> Assessment:

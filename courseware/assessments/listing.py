@@ -1,9 +1,12 @@
-"""A course's assessments, in teaching order."""
+"""A course's assessments and units, in teaching order."""
+
+from datetime import datetime
 
 from django.db.models import F, Prefetch, QuerySet
 
 from courseware.assessments.models import Assessment, Item
-from courseware.courses.models import Course
+from courseware.bank.pools import open_units
+from courseware.courses.models import Course, Unit
 
 
 def assessments_of(course: Course) -> QuerySet[Assessment]:
@@ -15,3 +18,14 @@ def assessments_of(course: Course) -> QuerySet[Assessment]:
 
 def published(course: Course) -> QuerySet[Assessment]:
     return assessments_of(course).filter(published=True)
+
+
+def taught_units(course: Course, now: datetime) -> list[Unit]:
+    """The units that students see by now, each with only the topics that are taught. For reading."""
+    skipped, units = set(course.skipped_topics), []
+    for unit in open_units(course.id, now).defer("note", "images"):
+        taught = [pair for pair in unit.topics if pair[0] not in skipped]
+        if taught or not unit.topics:
+            unit.topics = taught
+            units.append(unit)
+    return units

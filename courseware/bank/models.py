@@ -44,6 +44,9 @@ class QuestionVersion(models.Model):
     topic = models.SlugField(max_length=80)
     use = models.CharField(max_length=10)
     generated = models.BooleanField()
+    kind = models.CharField(max_length=20, default="", help_text="A generator's, if it is plain.")
+    opening = models.CharField(max_length=200, default="", help_text="Its first words, for lists.")
+    words = models.TextField(default="", help_text="Its text in folded case, for searches.")
     content = models.JSONField()
     digest = models.CharField(max_length=64)
     trusted = models.BooleanField(default=False, help_text="Loaded from the operator's own folder.")
@@ -117,3 +120,10 @@ class TaskVersion(models.Model):
     @cached_property
     def card(self) -> TaskCard:
         return CARDS.validate_python(self.card_data)
+
+
+class LastLoad(models.Model):
+    """What a course folder last declared. Whatever differs from it now was changed on the site."""
+
+    course = models.OneToOneField(Course, models.PROTECT, related_name="last_load")
+    digests = models.JSONField(default=dict, help_text="By sort of content, then by slug.")

@@ -1,13 +1,16 @@
 """The stock of variants: which questions can be dealt, and asking workers for more."""
 
 from collections.abc import Iterable
+from datetime import datetime
 from functools import reduce
 from operator import or_
 from typing import NamedTuple
 
 from django.db.models import Q, QuerySet
+from django.utils import timezone
 
 from courseware.bank.models import Pool, Question, QuestionVersion, Variant
+from courseware.courses.models import Course, Unit
 from courseware.jobs.models import Priority
 from courseware.jobs.queue import enqueue_once
 from grader.authoring.course import Use
@@ -36,11 +39,20 @@ class Dealable(NamedTuple):
     stock: int
 
 
-def dealable(course_id: int, purpose: str, where: Q) -> list[Dealable]:
+def open_units(course_id: int, now: datetime) -> QuerySet[Unit]:
+    return Unit.objects.filter(course_id=course_id, retired=False).exclude(opens__gt=now)
+
+
+def dealable(course_id: int, purpose: str, where: Q, assigned: bool = False) -> list[Dealable]:
     """The questions that work of this purpose may show, in the order they were written.
 
     The latest version must allow it too, so that reserving a question takes effect at once.
+    Free practice keeps to the topics taught so far; an assessment gets what it was `assigned`.
     """
+    if purpose == "practice" and not assigned:
+        skipped = Course.objects.values_list("skipped_topics", flat=True).get(id=course_id)
+        opened = open_units(course_id, timezone.now()).values("slug")
+        where &= Q(current__unit__in=opened) & ~Q(current__topic__in=skipped)
     uses = POOLS[purpose]
     allowed = Question.objects.filter(
         where, course_id=course_id, current__use__in=uses, latest__use__in=uses

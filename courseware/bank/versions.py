@@ -5,8 +5,8 @@ many small transactions; the switch is one.
 """
 
 import json
+import re
 from collections.abc import Sequence
-from dataclasses import asdict
 from hashlib import sha256
 
 from django.db.models import F, OuterRef, Subquery
@@ -20,11 +20,21 @@ from courseware.jobs.queue import enqueue_once
 from grader import questions
 from grader.authoring import course as authored
 from grader.authoring import variants
+from grader.authoring.images import strings
 from grader.authoring.tasks import parse_task
+
+SWITCHED_AT_ONCE = 250
+IMAGE = re.compile(r"!\[([^\[\]]*)\]\([^()]*\)")
+KIND = re.compile(r"""["']kind["']: *["']([a-z-]{1,20})["']""")
+
+
+def digest_of(data: object) -> str:
+    """The same in any order of keys, which PostgreSQL does not keep."""
+    return sha256(json.dumps(data, sort_keys=True, default=str).encode()).hexdigest()
 
 
 def question_digest(question: authored.Question) -> str:
-    return sha256(json.dumps(asdict(question)).encode()).hexdigest()
+    return digest_of(vars(question))
 
 
 def task_sources(folder: authored.TaskFolder) -> dict[str, str]:
@@ -47,6 +57,19 @@ def authored_task(version: TaskVersion) -> authored.TaskFolder:
     return parse_task(version.task.slug, sources)
 
 
+def _described(question: authored.Question) -> dict[str, str]:
+    content = question.content
+    texts = strings({key: value for key, value in content.items() if key not in ("images", "kind")})
+    words = IMAGE.sub(r"\1", " ".join([question.slug, *(text for _, text in texts)]))
+    if question.generated:
+        kinds = set(KIND.findall(content["source"]))
+        kind = "parts" if "parts" in kinds else min(kinds, default="")
+        opening = question.slug.replace("-", " ").capitalize()
+    else:
+        kind, opening = content["kind"], " ".join(IMAGE.sub(r"\1", content["prompt"]).split())
+    return {"kind": kind, "opening": opening[:200], "words": words.casefold()}
+
+
 def _new_version(row: Question, question: authored.Question, trusted: bool) -> QuestionVersion:
     version = QuestionVersion(
         question=row,
@@ -57,6 +80,7 @@ def _new_version(row: Question, question: authored.Question, trusted: bool) -> Q
         content=question.content,
         digest=question_digest(question),
         trusted=trusted,
+        **_described(question),
     )
     for pool in pools_of(question.use):
         if question.generated:
@@ -104,13 +128,22 @@ def new_variant(
 
 def switch_questions(version_ids: list[int]) -> None:
     """Make these the latest versions. A generator's becomes current once it has variants."""
-    staged = QuestionVersion.objects.filter(id__in=version_ids)
-    rows = Question.objects.filter(id__in=staged.values("question"))
-    mine = QuestionVersion.objects.filter(question=OuterRef("id")).order_by("-id")
-    rows.update(latest=Subquery(mine.values("id")[:1]))
+    for start in range(0, len(version_ids), SWITCHED_AT_ONCE):
+        staged = QuestionVersion.objects.filter(id__in=version_ids[start:][:SWITCHED_AT_ONCE])
+        found = list(staged.order_by("id").values_list("id", "question", "generated"))
+        _point_at([(version, question) for version, question, _ in found])
+        if generators := [version for version, _, generated in found if generated]:
+            enqueue_once("stock", generators, Priority.FIRST_VARIANTS)
+
+
+def _point_at(pairs: list[tuple[int, int]]) -> None:
+    """Versions and their questions. Never just the newest: another job may have staged that."""
+    ids = [version for version, _ in pairs]
+    mine = QuestionVersion.objects.filter(question=OuterRef("id"))
+    mine = mine.alias(number=F("id") + 0).filter(number__in=ids)  # + 0: seek by question, not by id
+    rows = Question.objects.filter(id__in=[question for _, question in pairs])
+    rows.update(latest=Subquery(mine.order_by("-id").values("id")[:1]))
     rows.filter(latest__generated=False).update(current=F("latest"))
-    generators = staged.filter(generated=True).order_by("id").values_list("id", flat=True)
-    enqueue_once("stock", list(generators), Priority.FIRST_VARIANTS)
 
 
 def store_task_files(folder: authored.TaskFolder) -> None:

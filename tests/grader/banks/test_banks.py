@@ -2,6 +2,7 @@ import argparse
 import base64
 import io
 import json
+import re
 import subprocess
 import sys
 import zipfile
@@ -197,7 +198,8 @@ def credit(content, typed):
 def qti_number(test):
     return f"""<questestinterop><item><presentation><mattext>Q</mattext><response_str>
     <render_fib fibtype="Decimal"/></response_str></presentation><respcondition>
-    <conditionvar>{test}</conditionvar><setvar>100</setvar></respcondition></item></questestinterop>"""
+    <conditionvar>{test}</conditionvar><setvar>100</setvar></respcondition>
+    </item></questestinterop>"""
 
 
 @pytest.mark.parametrize(
@@ -209,7 +211,8 @@ def qti_number(test):
             "<or><varequal>0.2</varequal><and><vargte>0.1</vargte><varlte>0.3</varlte></and></or>"
         ),
         """<quiz><question type="numerical"><questiontext><text>Q</text></questiontext>
-        <answer fraction="100"><text>0.2</text><tolerance>0.1</tolerance></answer></question></quiz>""",
+        <answer fraction="100"><text>0.2</text><tolerance>0.1</tolerance></answer>
+        </question></quiz>""",
     ],
 )
 def test_a_tolerance_reaches_exactly_to_its_ends(text):
@@ -246,6 +249,8 @@ def test_a_file_saved_on_windows_reads_the_same(text, encoding):
 @pytest.mark.parametrize(
     ("html", "expected"),
     [
+        ("a <span>b</span> c", "a b c"),
+        ("a <b>b</b> c", "a **b** c"),
         ("<ol><li>a</li><li>b</li></ol>", "1. a\n2. b"),
         ("<pre>if a:\n    b</pre>", "```\nif a:\n    b\n```"),
         ("<table><tr><td>a<td>b<tr><td>1<td>2</table>", "| a | b |\n| --- | --- |\n| 1 | 2 |"),
@@ -267,3 +272,16 @@ def test_an_export_keeps_images_and_lists_what_moodle_cannot_hold():
     assert [each.where for each in export.skipped] == ["essay"]
     (question,) = read(export.content).questions
     assert list(map(base64.b64decode, question.content["images"].values())) == [PNG]
+
+
+@settings(max_examples=300, derandomize=True, deadline=None, database=None)
+@given(
+    st.lists(
+        st.from_regex(r"</?(b|i|p|br|li|ul|td|tr|table|span|code|pre|h2)>", fullmatch=True),
+        max_size=12,
+    )
+)
+def test_no_word_is_lost_however_the_tags_fall(tags):
+    html = "w0" + "".join(f"{tag}w{number}" for number, tag in enumerate(tags, 1))
+    prompt = read(f"[html]{html}{{T}}").questions[0].content["prompt"]
+    assert sorted(map(int, re.findall(r"w(\d+)", prompt))) == list(range(len(tags) + 1))

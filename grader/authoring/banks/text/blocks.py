@@ -59,7 +59,13 @@ def _block(element: Element, draft: Draft) -> str:
 
 
 def _list(element: Element, draft: Draft) -> str:
-    items = [_block(item, draft) for item in element]
+    nodes = [node for node in children(element) if not isinstance(node, str) or node.strip()]
+    items = [
+        _block(node, draft)
+        if isinstance(node, Element) and _is_block(node)
+        else paragraph([node], draft)
+        for node in nodes
+    ]
     if element.tag == "ul":
         return bullets(filter(None, items))
     lines = []

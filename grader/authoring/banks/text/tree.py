@@ -47,7 +47,7 @@ _cleaner = nh3.Cleaner(
 )
 _SIGNS = re.compile(r"</[a-z][\w:]*>|<(?:br|hr)\s*/?>|<img\s|&(?:[a-z]+|#\d+|#x\w+);", re.I)
 _CODE_OR_MATHS = re.compile(
-    rf"<(code|pre)\b.*?(?:</\1>|\Z)|<[a-z]+\s[^<>]*=\s*[\"'][^<>]*+>|({MATHS.pattern})",
+    rf"<(code|pre)\b.*?(?:</\1>|\Z)|<[a-z]++\s[^<>=]*+=\s*+[\"'][^<>]*+>|({MATHS.pattern})",
     re.DOTALL | re.I,
 )
 _STRUCTURE = re.compile(r"</(?:td|th|li)>|<(?:img|code|pre)\b", re.I)
@@ -84,6 +84,7 @@ def parse(text: str) -> Element:
             depth -= 1
         if after:
             builder.data(printable(unescape(after)))
+    builder.end("div")  # or the text after the last tag is lost
     return builder.close()
 
 

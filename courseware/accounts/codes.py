@@ -1,6 +1,7 @@
 """Codes that people read from a slide or a slip of paper, and type."""
 
 import re
+from dataclasses import dataclass
 from datetime import timedelta
 from hashlib import sha256
 
@@ -30,16 +31,36 @@ def digest(code: str) -> str:
     return sha256(tidied(code).encode()).hexdigest()
 
 
+@dataclass(frozen=True)
+class Terms:
+    """What a code is good for. With no course, it opens the whole account."""
+
+    course_id: int | None = None
+    issued_by_id: int | None = None
+    mailed: bool = False
+    lifetime: timedelta = LIFETIME
+
+
+WHOLE_ACCOUNT = Terms()
+
+
 @transaction.atomic
-def issue(users: list[User]) -> list[str]:
-    """A code for each user, in place of any earlier one."""
-    codes = [new_code() for _ in users]
-    expires = timezone.now() + LIFETIME
-    SignInCode.objects.filter(user__in=users).delete()
+def store(given: list[tuple[User, str]], terms: Terms) -> None:
+    """Each code replaces its user's earlier one for the same course, sent the same way."""
+    same = {"course_id": terms.course_id, "mailed": terms.mailed}
+    expires = timezone.now() + terms.lifetime
+    SignInCode.objects.filter(user__in=[user for user, _ in given], **same).delete()
     SignInCode.objects.bulk_create(
-        SignInCode(digest=digest(code), user=user, expires=expires)
-        for user, code in zip(users, codes, strict=True)
+        SignInCode(
+            digest=digest(code), user=user, expires=expires, issued_by_id=terms.issued_by_id, **same
+        )
+        for user, code in given
     )
+
+
+def issue(users: list[User], terms: Terms = WHOLE_ACCOUNT) -> list[str]:
+    codes = [new_code() for _ in users]
+    store(list(zip(users, codes, strict=True)), terms)
     return codes
 
 
@@ -68,12 +89,25 @@ def find(code: str) -> SignInCode:
     raise Refused(UNKNOWN)
 
 
-@transaction.atomic
-def redeem(code: SignInCode, user: User) -> None:
-    """Save the account with its new password. Of two requests with one code, one succeeds."""
+def spend(code: SignInCode) -> None:
+    """Of two requests with one code, one succeeds."""
     if not SignInCode.objects.filter(id=code.id).delete()[0]:
         raise Refused(UNKNOWN)
+
+
+@transaction.atomic
+def redeem(code: SignInCode, user: User) -> None:
+    """Save the account with its new password, which ends every other way into it."""
+    spend(code)
     if code.user_id is None:
         user.is_staff = user.is_superuser = True
     user.failed_sign_ins, user.locked_until = 0, None
     user.save()
+    SignInCode.objects.filter(user=user).delete()
+
+
+@transaction.atomic
+def set_own_email(user: User, address: str) -> None:
+    user.email, user.email_from_staff = address, False
+    user.save(update_fields=["email", "email_from_staff"])
+    SignInCode.objects.filter(user=user, mailed=True).delete()

@@ -13,6 +13,24 @@ class User(AbstractUser):
     can_teach = models.BooleanField("can create courses", default=False)
     failed_sign_ins = models.PositiveIntegerField(default=0, editable=False)
     locked_until = models.DateTimeField(null=True, editable=False)
+    asked_username = models.CharField(
+        max_length=150,
+        db_index=True,
+        editable=False,
+        blank=True,
+        help_text="As an instructor listed it. The username has a number too if that was taken.",
+    )
+    email_from_staff = models.BooleanField(
+        default=False, editable=False, help_text="An instructor gave it, so it proves little."
+    )
+    vouched_by = models.ForeignKey(
+        "self",
+        models.SET_NULL,
+        null=True,
+        editable=False,
+        related_name="+",
+        help_text="The instructor who made the account, while no other has had a way into it.",
+    )
 
     objects = UserManager()  # type: ignore[misc]
 
@@ -28,6 +46,10 @@ class User(AbstractUser):
     def creates_courses(self) -> bool:
         return self.can_teach or self.is_superuser
 
+    @property
+    def is_privileged(self) -> bool:
+        return self.is_staff or self.creates_courses
+
 
 class SignInCode(models.Model):
     """Lets its holder choose a password, once. With no user, it makes the first administrator."""
@@ -35,3 +57,6 @@ class SignInCode(models.Model):
     digest = models.CharField(max_length=64, unique=True)
     user = models.ForeignKey(User, models.CASCADE, null=True, related_name="+")
     expires = models.DateTimeField()
+    course_id = models.BigIntegerField(null=True, help_text="The only course that it opens.")
+    issued_by = models.ForeignKey(User, models.CASCADE, null=True, related_name="+")
+    mailed = models.BooleanField(default=False)

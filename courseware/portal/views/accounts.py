@@ -1,29 +1,39 @@
-"""Signing in, one-time codes and join codes."""
+"""Signing in, one-time codes, join codes and password resets."""
 
+from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth import login
 from django.contrib.auth import views as auth
 from django.contrib.auth.decorators import login_not_required
-from django.contrib.auth.forms import PasswordChangeForm, SetPasswordForm
-from django.db import transaction
+from django.contrib.auth.forms import PasswordChangeForm
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django.urls import path, reverse_lazy
+from django.urls import path, reverse, reverse_lazy
+from django.utils import timezone
 
 from courseware.accounts import codes
-from courseware.accounts.models import User
+from courseware.accounts.models import SignInCode, User
 from courseware.courses import people
-from courseware.portal.forms import CodeForm, NewAccountForm, NewStudentForm, SignInForm
+from courseware.portal.account_forms import EmailForm, JoinForm, ResetForm, WelcomeForm
+from courseware.invigilation import passes
+from courseware.portal.forms import CodeForm, NewAccountForm, SignInForm
+from courseware.rosters import claiming, resets
 from courseware.ui.forms import posted, refusals_on
 
 
+def _sends_mail() -> bool:
+    return bool(settings.EMAIL_ENABLED)
+
+
 class ChangePassword(auth.PasswordChangeView):
-    template_name = "ui/form_page.html"
+    template_name = "portal/accounts/password.html"
+    extra_context = {"sends_mail": _sends_mail}
     success_url = reverse_lazy("home")
     title = "Change your password"
 
     def form_valid(self, form: PasswordChangeForm) -> HttpResponse:
         messages.success(self.request, "Your password was changed.")
+        SignInCode.objects.filter(user=form.user).delete()
         return super().form_valid(form)
 
 
@@ -33,6 +43,8 @@ def enter_code(request: HttpRequest) -> HttpResponse:
     form = CodeForm(posted(request))
     if form.is_valid():
         code = codes.tidied(form.cleaned_data["code"])
+        if passes.is_live(code, timezone.now()):
+            return redirect(reverse("exam_code", query={"code": code}))
         if codes.is_live(code):
             return redirect("welcome", code)
         with refusals_on(form):
@@ -43,33 +55,72 @@ def enter_code(request: HttpRequest) -> HttpResponse:
     return render(request, "ui/form_page.html", context)
 
 
-@login_not_required
-def welcome(request: HttpRequest, code: str) -> HttpResponse:
-    found, data = codes.find(code), posted(request)
-    form = SetPasswordForm(found.user, data) if found.user else NewAccountForm(data)
+def _first_administrator(request: HttpRequest, code: SignInCode) -> HttpResponse:
+    form = NewAccountForm(posted(request))
     if form.is_valid():
-        user: User = form.save(commit=False)
-        codes.redeem(found, user)
+        user = form.save(commit=False)
+        codes.redeem(code, user)
         login(request, user)
         return redirect("home")
-    title = "Choose your password" if found.user else "Create the first administrator"
-    lead = f"Your username is {found.user.username}." if found.user else ""
-    context = {"form": form, "title": title, "lead": lead, "verb": "Save and sign in"}
+    context = {"form": form, "title": "Create the first administrator", "verb": "Save and sign in"}
     return render(request, "ui/form_page.html", context)
+
+
+@login_not_required
+def welcome(request: HttpRequest, code: str) -> HttpResponse:
+    claim, visitor = claiming.claim_of(codes.find(code)), request.user
+    if claim.account is None:
+        return _first_administrator(request, claim.code)
+    can_add = claim.place and isinstance(visitor, User) and visitor.id != claim.code.user_id
+    if can_add and isinstance(visitor, User) and "add" in request.POST:
+        return redirect("course", claiming.add_to_account(claim.code, visitor).id)
+    form = WelcomeForm(claim.account, posted(request), ask_email=claim.place is not None)
+    if form.is_valid():
+        hashed = form.save(commit=False).password  # before the transaction begins
+        user = claiming.choose_password(claim.code, hashed, form.cleaned_data.get("email", ""))
+        login(request, user)
+        messages.success(request, f"You are signed in. Your username is {user.username}.")
+        return redirect("home")
+    context = {"form": form, "claim": claim, "can_add": can_add}
+    return render(request, "portal/accounts/welcome.html", context)
+
+
+@login_not_required
+def reset(request: HttpRequest) -> HttpResponse:
+    form = ResetForm(posted(request))
+    if form.is_valid():
+        with refusals_on(form):
+            resets.request(form.cleaned_data["name"], request.META.get("REMOTE_ADDR", ""))
+            messages.success(
+                request,
+                "If that account has an address for resets, a mail is on its way. "
+                "If none comes, ask your instructor for a code.",
+            )
+            return redirect("sign_in")
+    context = {"form": form, "title": "Reset your password", "verb": "Send the mail"}
+    return render(request, "ui/form_page.html", context)
+
+
+def own_email(request: HttpRequest) -> HttpResponse:
+    user = User.objects.get(pk=request.user.pk or 0)
+    form = EmailForm(user, posted(request))
+    if form.is_valid():
+        codes.set_own_email(user, form.cleaned_data["email"])
+        messages.success(request, "Your email address was saved.")
+        return redirect("home")
+    return render(request, "ui/form_page.html", {"form": form, "title": "Your email address"})
 
 
 @login_not_required
 def join(request: HttpRequest, code: str) -> HttpResponse:
     course, user = people.course_to_join(code), request.user
-    form = None if isinstance(user, User) else NewStudentForm(posted(request))
+    form = None if isinstance(user, User) else JoinForm(course, posted(request))
     if request.method == "POST" and isinstance(user, User):
         people.join(course, user)
         return redirect("course", course.id)
     if form and form.is_valid():
         newcomer = form.save(commit=False)  # hashes the password before the transaction begins
-        with transaction.atomic():
-            newcomer.save()
-            people.join(course, newcomer)
+        people.join_as_newcomer(course, newcomer)
         login(request, newcomer)
         return redirect("course", course.id)
     context = {"form": form or "", "title": f"Join {course}", "verb": "Join the course"}
@@ -79,11 +130,17 @@ def join(request: HttpRequest, code: str) -> HttpResponse:
 site_urlpatterns = [
     path(
         "sign-in/",
-        auth.LoginView.as_view(template_name="portal/sign_in.html", form_class=SignInForm),
+        auth.LoginView.as_view(
+            template_name="portal/sign_in.html",
+            form_class=SignInForm,
+            extra_context={"sends_mail": _sends_mail},
+        ),
         name="sign_in",
     ),
     path("sign-out/", auth.LogoutView.as_view(), name="sign_out"),
     path("account/", ChangePassword.as_view(), name="account"),
+    path("account/email/", own_email, name="own_email"),
+    path("reset/", reset, name="reset_password"),
     path("code/", enter_code, name="enter_code"),
     path("welcome/<slug:code>/", welcome, name="welcome"),
     path("join/<slug:code>/", join, name="join"),

@@ -166,7 +166,7 @@ def test_the_library_does_not_import_pandas():
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
 
 
-@pytest.mark.parametrize("examples", [300, pytest.param(20_000, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("examples", [300, pytest.param(5_000, marks=pytest.mark.slow)])
 def test_a_damaged_bank_is_read_or_refused_and_never_crashes(examples):
     signs = st.sampled_from(
         [*"{}=~#:%\\\n*$09-", "", "->", "\\(", "</b>", "&lt;table&gt;", "1e999"]

@@ -4,7 +4,7 @@ from django.db import models
 from django.utils import timezone
 from pydantic import TypeAdapter
 
-from courseware.assessments.models import Assessment
+from courseware.assessments.models import Assessment, Team
 from courseware.attempts.models import Attempt
 from courseware.bank.models import Task, TaskVersion
 from courseware.courses.models import Enrolment
@@ -21,6 +21,7 @@ class Submission(models.Model):
     task = models.ForeignKey(Task, models.PROTECT, related_name="submissions")
     student = models.ForeignKey(Enrolment, models.PROTECT, related_name="submissions")
     attempt = models.ForeignKey(Attempt, models.PROTECT, null=True, related_name="submissions")
+    team = models.ForeignKey(Team, models.PROTECT, null=True, related_name="submissions")
     name = models.CharField(max_length=200)
     file = models.CharField(max_length=64)
     is_check = models.BooleanField(default=False, help_text="Runs the open phase alone, for free.")
@@ -28,6 +29,9 @@ class Submission(models.Model):
 
     job = models.OneToOneField(Job, models.SET_NULL, null=True, related_name="+")
     result = models.OneToOneField("Result", models.PROTECT, null=True, related_name="current_for")
+    turn = models.BigIntegerField(
+        default=0, help_text="Orders submissions by when they were graded. A regrade keeps it."
+    )
     spent = models.BooleanField(help_text="Counts against the quotas, as it does while it waits.")
     picked = models.BooleanField(default=False, help_text="The student wants this one to count.")
 
@@ -54,9 +58,15 @@ class Result(AppendOnly):
         null=True, help_text="The same, signed so that more is better."
     )
     public_mark = models.FloatField(null=True)
+    public_low = models.FloatField(null=True)
+    public_high = models.FloatField(null=True)
+    rung = models.BinaryField(null=True, help_text="What the Ladder compares. Never shown.")
 
     private_data = models.JSONField(null=True)
     private_mark = models.FloatField(null=True)
+    private_score = models.FloatField(null=True)
+    private_low = models.FloatField(null=True)
+    private_high = models.FloatField(null=True)
     metrics = models.JSONField(default=dict)
     predictions = models.CharField(max_length=64, blank=True)
 

@@ -4,6 +4,7 @@ from fractions import Fraction
 from random import Random
 
 from django.db.models import Q
+from django.dispatch import Signal
 
 from courseware.assessments.models import Assessment, Item
 from courseware.attempts.models import Slot
@@ -13,6 +14,13 @@ from courseware.refusal import Refused
 from grader.authoring.draws import share_out
 
 NOT_READY = "Its questions are still being prepared. Try again in a few seconds."
+
+confirming = Signal()  # lets regrading amend the unsaved `slots` of an `assessment`
+
+
+def confirm(assessment: Assessment, slots: list[Slot]) -> None:
+    """Bring dealt slots up to date with any regrade. Call it in the transaction that saves them."""
+    confirming.send(Slot, assessment=assessment, slots=slots)
 
 
 def deal(assessment: Assessment, student: Enrolment, number: int) -> list[Slot]:
@@ -27,7 +35,7 @@ def deal(assessment: Assessment, student: Enrolment, number: int) -> list[Slot]:
     named = {item.question_id for item in items}
     topics = {topic for item in items for topic in item.topics}
     wanted = Q(id__in=named) | Q(current__topic__in=topics)
-    offered = pools.dealable(course.id, assessment.purpose, wanted)
+    offered = pools.dealable(course.id, assessment.purpose, wanted, assigned=True)
     free = [entry for entry in offered if entry.question not in named]
 
     def candidates(item: Item) -> list[pools.Dealable]:
@@ -44,7 +52,7 @@ def deal(assessment: Assessment, student: Enrolment, number: int) -> list[Slot]:
         raise Refused(NOT_READY)
     place = course.seed("deal", assessment.id) + student.seat + number
     variants = pools.variant_ids(pool, [(e.version, place % e.stock) for _, e in dealt])
-    return [
+    slots = [
         Slot(
             position=position,
             section=item.section,
@@ -54,3 +62,5 @@ def deal(assessment: Assessment, student: Enrolment, number: int) -> list[Slot]:
         )
         for position, (item, entry) in enumerate(dealt, start=1)
     ]
+    confirm(assessment, slots)
+    return slots

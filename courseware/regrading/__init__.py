@@ -1,1 +1,1 @@
-"""Changing marks after the fact, with a preview and an undo."""
+"""Changing how work is marked after it was done: preview, apply and undo."""

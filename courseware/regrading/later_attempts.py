@@ -1,0 +1,30 @@
+"""Keeping attempts that start after a regrade, or during its switch, in step with it."""
+
+from django.db import connection
+from django.dispatch import receiver
+
+from courseware.assessments.models import Assessment
+from courseware.attempts.dealing import confirming
+from courseware.attempts.models import Slot
+from courseware.bank.models import Variant
+from courseware.regrading.standing import dropped_from
+
+
+@receiver(confirming)
+def amend(assessment: Assessment, slots: list[Slot], **_: object) -> None:
+    if connection.features.has_select_for_update and connection.in_atomic_block:
+        Assessment.objects.select_for_update(no_key=True).get(id=assessment.id)
+    applied = assessment.regrades.filter(applied__isnull=False).order_by()
+    if not (regraded := set(applied.values_list("question", flat=True))):
+        return
+    variants = Variant.objects.filter(version__question__in=regraded)
+    dealt = variants.filter(id__in=[slot.variant_id for slot in slots])
+    question_of = dict(dealt.values_list("id", "version__question"))
+    current = assessment.course.questions.filter(id__in=regraded).values("current")
+    fixed = Variant.objects.filter(version__in=current, version__generated=False, number=0)
+    variant_of = dict(fixed.values_list("version__question", "id"))
+    dropped = dropped_from(assessment)
+    for slot in slots:
+        if question := question_of.get(slot.variant_id):
+            slot.variant_id = variant_of.get(question, slot.variant_id)
+            slot.dropped = question in dropped

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from datetime import datetime
 
-from django.db import transaction
+from django.db import connection, transaction
 from django.db.models import QuerySet
 
 from courseware.assessments.timetable import Timetable
@@ -14,9 +14,16 @@ from courseware.refusal import Refused
 
 
 def _reset(changes: list[tuple[Attempt, Clock]], what: str, now: datetime) -> None:
+    """One statement for them all, since a whole room's saves wait while this writes."""
+    rows = []
     for attempt, clock in changes:
         attempt.set_clock(clock)
-        attempt.save(update_fields=["clock_data", "deadline"])
+        data = connection.ops.adapt_json_value(attempt.clock_data, None)
+        rows.append((data, connection.ops.adapt_datetimefield_value(attempt.deadline), attempt.id))
+    with connection.cursor() as cursor:
+        cursor.executemany(
+            "UPDATE attempts_attempt SET clock_data = %s, deadline = %s WHERE id = %s", rows
+        )
     Event.objects.bulk_create(Event(attempt=attempt, what=what, at=now) for attempt, _ in changes)
 
 
@@ -27,7 +34,8 @@ def _under_way(attempts: QuerySet[Attempt]) -> QuerySet[Attempt]:
 @transaction.atomic
 def add_time(attempts: QuerySet[Attempt], seconds: float, at: datetime, why: str) -> int:
     """Lengthen the section that each attempt under way is in at that moment."""
-    changes = [(a, a.clock.adding(seconds, at.timestamp())) for a in _under_way(attempts)]
+    found = _under_way(attempts).only("clock_data")
+    changes = [(attempt, attempt.clock.adding(seconds, at.timestamp())) for attempt in found]
     _reset(changes, f"{seconds / 60:.3g} minutes added: {why}", at)
     return len(changes)
 
@@ -60,6 +68,8 @@ def reopen(attempt_id: int, minutes: int, now: datetime, why: str) -> Attempt:
     later = Attempt.objects.filter(assessment=attempt.assessment_id, student=attempt.student_id)
     if not attempt.handed_in or later.filter(number__gt=attempt.number).exists():
         raise Refused("Only a student's latest attempt can be reopened, once it has ended.")
+    if attempt.ending == Attempt.Ending.PAPER:
+        raise Refused("This attempt is on paper, so it can't be reopened online.")
     clock, moment = attempt.clock, now.timestamp()
     last = len(clock.ends()) - 1
     while (short := moment + 60 * minutes - clock.ends()[-1]) > 0.001:

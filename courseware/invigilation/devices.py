@@ -1,0 +1,87 @@
+"""The browsers from which an attempt is sat, and whether each may go on."""
+
+from dataclasses import dataclass
+from datetime import datetime
+
+from django.db import transaction
+
+from courseware.attempts.models import Attempt, Event
+from courseware.courses import audit
+from courseware.courses.models import Enrolment
+from courseware.invigilation import networks
+from courseware.invigilation.models import Device
+from courseware.invigilation.standing import Exam
+
+MAX_DEVICES = 50  # of one attempt
+MAX_ADDRESSES = 20  # noted for one device
+State = Device.State
+
+
+@dataclass(frozen=True)
+class Visitor:
+    token: str
+    address: str
+    browser: str
+    vouched_for: bool  # it signed in with a code from the invigilator
+
+
+def _is_new(address: str, addresses: str) -> bool:
+    known = addresses.split()
+    return address not in known and len(known) < MAX_ADDRESSES
+
+
+def _judged(exam: Exam, visitor: Visitor, others: list[Device]) -> State:
+    first = all(other.state == State.OUTSIDE for other in others)
+    free = first or visitor.vouched_for or not exam.approve_devices
+    return State.ALLOWED if free else State.WAITING
+
+
+@transaction.atomic
+def _note(exam: Exam, visitor: Visitor, inside: bool, now: datetime) -> str:
+    attempt = Attempt.objects.select_for_update().only("id").get(id=exam.attempt or 0)
+    known = list(attempt.devices.all())
+    device = next((each for each in known if each.token == visitor.token), None)
+    if device is None and len(known) >= MAX_DEVICES:
+        return State.BLOCKED
+    device = device or Device(
+        attempt=attempt,
+        token=visitor.token,
+        number=len(known) + 1,
+        state=State.OUTSIDE,
+        browser=visitor.browser,
+        first_seen=now,
+    )
+    before = (device.state, device.addresses)
+    if _is_new(visitor.address, device.addresses):
+        device.addresses = f"{device.addresses} {visitor.address}".strip()
+    if inside and _undecided(device.state, visitor):
+        device.state = _judged(exam, visitor, known)
+    if (device.state, device.addresses) != before:
+        device.save()
+        outcome = State(device.state if inside else State.OUTSIDE).label.lower()
+        Event.objects.create(
+            attempt=attempt, what=f"{device} at {visitor.address}: {outcome}", at=now
+        )
+    return device.state
+
+
+def _undecided(state: str, visitor: Visitor) -> bool:
+    return state == State.OUTSIDE or (state == State.WAITING and visitor.vouched_for)
+
+
+def admit(exam: Exam, visitor: Visitor, now: datetime) -> State:
+    """Judge a request for the attempt under way. It writes only when there is news."""
+    inside, state = networks.admit(exam.networks, visitor.address), exam.device
+    news = _is_new(visitor.address, exam.addresses)
+    if state is None or news or (inside and _undecided(state, visitor)):
+        state = _note(exam, visitor, inside, now)
+    return State(state) if inside else State.OUTSIDE
+
+
+@transaction.atomic
+def decide(by: Enrolment, device: Device, allowed: bool, now: datetime) -> None:
+    state, verb = (State.ALLOWED, "approved") if allowed else (State.BLOCKED, "blocked")
+    if Device.objects.filter(id=device.id).exclude(state=state).update(state=state):
+        attempt, what = device.attempt, f"{verb} device {device.number}"
+        Event.objects.create(attempt=attempt, what=f"{by} {what}", at=now)
+        audit.record(by, f"{what.capitalize()} of {attempt.student} in {attempt.assessment}")

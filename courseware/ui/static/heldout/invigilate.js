@@ -1,0 +1,26 @@
+// Keeps the live view fresh, without disturbing what the invigilator is typing.
+import { ask, pause } from "./server.js";
+
+const REFRESH_MS = 5000;
+const freshness = document.querySelector("#freshness");
+
+function show(parts) {
+  const focused = document.activeElement.id;
+  for (const [id, html] of Object.entries(parts)) document.getElementById(id).innerHTML = html;
+  if (focused && document.activeElement.id !== focused) document.getElementById(focused)?.focus({ preventScroll: true });
+}
+
+// A button that is replaced between the press and the release loses its click.
+let pressed = false;
+for (const type of ["pointerdown", "pointerup", "pointercancel"]) {
+  addEventListener(type, (event) => (pressed = type === "pointerdown" && event.button === 0 && !!event.target.closest("a, button")));
+}
+
+for (;;) {
+  await pause(REFRESH_MS);
+  if (document.hidden) continue;
+  const reply = await ask(freshness.dataset.live).catch(() => null);
+  if (reply?.parts && !pressed) show(reply.parts);
+  const words = reply?.parts ? "Live" : reply?.status === 401 ? "Not live: you are signed out" : "Not live: trying again";
+  if (freshness.textContent !== words) Object.assign(freshness, { textContent: words, className: `badge ${reply?.parts ? "good" : "bad"}` });
+}

@@ -8,14 +8,14 @@ from contextlib import suppress
 from datetime import datetime
 
 from django.db import transaction
-from django.db.models import ProtectedError
+from django.db.models import F, OuterRef, ProtectedError, Q, QuerySet, Subquery
 from django.dispatch import Signal
 
 from courseware.accounts import codes
 from courseware.assessments.models import Assessment, Team, TeamMember
 from courseware.assessments.timetable import timetable_of
 from courseware.courses import audit
-from courseware.courses.models import Enrolment
+from courseware.courses.models import Enrolment, Role
 from courseware.refusal import Refused
 
 MAX_NAME = 60
@@ -40,10 +40,20 @@ def teammates(assessment: Assessment, student: Enrolment) -> list[Enrolment]:
     return members_of(team) if team else [student]
 
 
+def students_by_team(assessment: Assessment) -> QuerySet[Enrolment]:
+    """The class, each with the name of their `team`. Those who work alone come last."""
+    name = assessment.team_members.filter(student=OuterRef("id")).values("team__name")
+    students = Enrolment.objects.filter(course=assessment.course_id, role=Role.STUDENT, active=True)
+    listed = students.select_related("user").annotate(team=Subquery(name))
+    return listed.order_by(F("team").asc(nulls_last=True), "user__last_name", "id")
+
+
 def _have_worked(assessment: Assessment, students: list[Enrolment]) -> bool:
+    """A team keeps the submissions of a member whom staff have since moved away."""
+    theirs = Q(student__in=students) | Q(team__members__student__in=students)
     return (
         assessment.attempts.filter(student__in=students, handed_in__isnull=False).exists()
-        or assessment.submissions.filter(student__in=students, is_check=False).exists()
+        or assessment.submissions.filter(theirs, is_check=False).exists()
     )
 
 

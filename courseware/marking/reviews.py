@@ -20,6 +20,7 @@ from courseware.refusal import Refused
 MAX_MESSAGE = 4000
 MAX_ROUNDS = 3  # requests about one mark
 MAX_OPEN = 20  # of one student in a course
+SEEN = (State.MARKED, State.MISSING)
 
 
 @dataclass(frozen=True)
@@ -40,7 +41,7 @@ def shows_points(slot: Slot) -> bool:
 def subjects(assessment: Assessment, student: Enrolment, now: datetime) -> list[Subject]:
     book = Book(student.course, [assessment], [student], now, as_student=True)
     cell, found = book.cell(assessment, student), []
-    if cell.state in (State.MARKED, State.MISSING):
+    if cell.state in SEEN:
         found.append(Subject("whole", "The whole mark", cell.earned))
     if cell.state in (State.MARKED, State.WAITING):
         scored = {e.task for e in book.entries[student.id, assessment.id] if e.status}

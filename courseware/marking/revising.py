@@ -5,9 +5,10 @@ to wait, so no page shows an old mark as final. A few marks are recomputed there
 go to a worker in small batches, which keeps the database free for anyone sitting an exam.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from hashlib import sha256
 
 from django.db import transaction
 
@@ -16,7 +17,7 @@ from courseware.attempts.models import Attempt
 from courseware.courses import audit
 from courseware.courses.models import Enrolment
 from courseware.exact import rounded
-from courseware.jobs.models import Priority
+from courseware.jobs.models import Job, Priority
 from courseware.jobs.queue import enqueue_once
 from courseware.marking import rubrics, verdicts
 from courseware.marking.models import Rubric, RubricItem, Verdict
@@ -63,6 +64,12 @@ def preview(rubric: Rubric, edits: Sequence[Edit]) -> Preview:
             if now != was:
                 (up if now > was else down).append(verdict)
     return Preview(reached, up, down)
+
+
+def stamp(edits: Sequence[Edit], effect: Preview) -> str:
+    """Confirming a preview confirms these edits, with this effect, and no others."""
+    seen = (list(edits), effect.reached, sorted(effect.up), sorted(effect.down))
+    return sha256(repr(seen).encode()).hexdigest()[:16]
 
 
 def _apply(rubric: Rubric, item: RubricItem | None, edit: Edit, out_of: Fraction) -> str:
@@ -119,6 +126,11 @@ def resume(rubric: Rubric) -> None:
         enqueue_once(JOB, [rubric.id], Priority.CONTENT)
     else:
         follow(rubric.id)
+
+
+def is_following(changed: Iterable[Rubric]) -> bool:
+    ids = [rubric.id for rubric in changed]
+    return Job.objects.filter(kind=JOB, subject__in=ids, finished=None).exists()
 
 
 def follow(rubric_id: int) -> None:

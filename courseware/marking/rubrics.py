@@ -86,7 +86,9 @@ def rubric_for(slot: Slot, section: int, criteria: tuple[Criterion, ...]) -> Rub
         rubric, new = Rubric.objects.get_or_create(**key, defaults={"first_slot": slot})
         if new:
             RubricItem.objects.bulk_create(
-                RubricItem(rubric=rubric, text=criterion.text, origin=n, share=criterion.share)
+                RubricItem(
+                    rubric=rubric, text=criterion.text.strip(), origin=n, share=criterion.share
+                )
                 for n, criterion in enumerate(criteria)
             )
     return rubric

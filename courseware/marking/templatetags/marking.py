@@ -4,7 +4,8 @@ from django import template
 from django.utils import timezone
 
 from courseware.assessments.models import Assessment
-from courseware.marking import notes, piles, reviews
+from courseware.attempts.models import Slot
+from courseware.marking import notes, piles, reviews, rubrics
 
 register = template.Library()
 register.filter(notes.notes)
@@ -19,3 +20,8 @@ def marking_piles(assessment: Assessment) -> list[piles.Pile]:
 @register.filter
 def open_reviews(assessment: Assessment) -> int:
     return assessment.reviews.filter(replied=None).count()
+
+
+@register.filter
+def is_open(slot: Slot) -> bool:
+    return bool(slot.awarded and rubrics.open_sections(slot))

@@ -1,7 +1,6 @@
 """Who works with whom, and moving a student."""
 
 from django.contrib import messages
-from django.db.models import F, OuterRef, Subquery
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import path, reverse
@@ -19,15 +18,12 @@ from courseware.ui.paging import page_of_people
 @staff
 def overview(request: HttpRequest, me: Enrolment, slug: str) -> HttpResponse:
     work = assessments.find(me, slug)
-    name = work.team_members.filter(student=OuterRef("id")).values("team__name")
-    students = me.course.enrolments.filter(role=Role.STUDENT, active=True).select_related("user")
-    listed = students.annotate(team=Subquery(name))
-    ordered = listed.order_by(F("team").asc(nulls_last=True), "user__last_name", "id")
+    listed = teams.students_by_team(work)
     context = {
         "assessment": work,
-        "page": page_of_people(request, ordered),
+        "page": page_of_people(request, listed),
         "teams": work.teams.count(),
-        "alone": listed.filter(team=None).count(),
+        "alone": listed.exclude(teams__assessment=work).count(),
     }
     return render(request, "teach/teams/teams.html", context)
 

@@ -1,7 +1,7 @@
 """Marks for any students and assessments, from a fixed number of queries."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from datetime import datetime
 from fractions import Fraction
 from functools import partial
@@ -13,7 +13,8 @@ from courseware.attempts.models import Attempt
 from courseware.attempts.release import EVERYTHING, Releases, Shown
 from courseware.courses.models import Course, Enrolment
 from courseware.gradebook import cells, typed
-from courseware.gradebook.cells import Cell, Part, State
+from courseware.gradebook.cells import ZERO, Cell, Part, State
+from courseware.gradebook.lean import LeanAttempt, by_student
 from courseware.grading import counting
 from courseware.grading.submitting import late_penalty
 
@@ -21,7 +22,10 @@ Key = tuple[int, int]  # a student and an assessment
 
 
 class Book:
-    """Staff see final marks. With `as_student`, a cell holds only what has been released."""
+    """Staff see final marks. With `as_student`, a cell holds only what has been released.
+
+    A `lean` book gives the same cells much sooner, but leaves `attempts` empty.
+    """
 
     def __init__(
         self,
@@ -30,6 +34,7 @@ class Book:
         students: Sequence[Enrolment],
         now: datetime,
         as_student: bool = False,
+        lean: bool = False,
     ) -> None:
         self.now = now
         attempts = Attempt.objects.filter(assessment__in=assessments)
@@ -39,8 +44,9 @@ class Book:
         self.timetable = Timetable(course, assessments, students)
         self._releases = Releases(course, assessments, now) if as_student else None
         self.attempts: dict[Key, list[Attempt]] = defaultdict(list)
-        for attempt in attempts:
+        for attempt in () if lean else attempts:
             self.attempts[attempt.student_id, attempt.assessment_id].append(attempt)
+        self._lean = by_student(attempts, assessments) if lean else None
         self.entries = counting.by_student(assessments, students)
         self._typed = typed.standing(students, assessments=assessments)
         self._points = {a.id: Fraction(a.points) for a in assessments}
@@ -53,15 +59,21 @@ class Book:
     def shown(self, assessment: Assessment, sitting_id: int | None = None) -> Shown:
         return self._releases.of(assessment, sitting_id) if self._releases else EVERYTHING
 
+    def _sat(self, assessment: Assessment, student: Enrolment) -> Sequence[Attempt | LeanAttempt]:
+        held: Mapping[Key, Sequence[Attempt | LeanAttempt]] = self._lean or self.attempts
+        return held.get((student.id, assessment.id), ())
+
     def _made(
         self, assessment: Assessment, student: Enrolment, attempt: Attempt | None
     ) -> tuple[list[counting.Entry], counting.Penalty]:
         made = self.entries[student.id, assessment.id]
+        if attempt:
+            made = [entry for entry in made if entry.attempt in (attempt.id, None)]
+        if not assessment.policy.late:
+            return made, cells.no_penalty
         window = self.timetable.of_sitting(
             assessment, student, attempt.sitting_id if attempt else None
         )
-        if attempt:
-            made = [entry for entry in made if entry.attempt in (attempt.id, None)]
         return made, partial(late_penalty, window, attempt)
 
     def _tasks(self, assessment: Assessment, student: Enrolment, attempt: Attempt | None) -> Part:
@@ -79,14 +91,19 @@ class Book:
         ]
         return {entry.id for entry in chosen if entry}
 
-    def _attempt(self, assessment: Assessment, student: Enrolment, attempt: Attempt) -> Part:
+    def _attempt(
+        self, assessment: Assessment, student: Enrolment, attempt: Attempt | LeanAttempt
+    ) -> Part:
         """What a handed-in attempt earned, after any late penalty."""
-        window = self.timetable.of_sitting(assessment, student, attempt.sitting_id)
-        penalty = window.penalty(attempt.worked_until or attempt.started)
+        whole = None if isinstance(attempt, LeanAttempt) else attempt
+        penalty = ZERO
+        if assessment.policy.late and (until := attempt.worked_until or (whole and whole.started)):
+            window = self.timetable.of_sitting(assessment, student, attempt.sitting_id)
+            penalty = window.penalty(until)
         points = self._question_points[assessment.id]
-        part = cells.questions_part(attempt.share, points, penalty, attempt.waiting)
-        if assessment.is_supervised and assessment.task_items:
-            part += self._tasks(assessment, student, attempt)
+        part = cells.questions_part(attempt.share or ZERO, points, penalty, attempt.waiting)
+        if assessment.task_items and assessment.is_supervised:
+            part += self._tasks(assessment, student, whole)
         return part
 
     def attempt_cell(self, assessment: Assessment, student: Enrolment, attempt: Attempt) -> Cell:
@@ -99,7 +116,7 @@ class Book:
         return cells.cell_of(part, points[assessment.id], shown.private)
 
     def _unmarked(self, assessment: Assessment, student: Enrolment) -> State:
-        attempts = self.attempts[student.id, assessment.id]
+        attempts = self._sat(assessment, student)
         if attempts and not attempts[-1].handed_in:
             return State.UNDER_WAY
         if attempts or self.entries[student.id, assessment.id]:
@@ -112,7 +129,7 @@ class Book:
         entered = self._typed.get((student.id, assessment.slug))
         if entered is None or entered.value is None:
             return self.computed(assessment, student)
-        points, attempts = self._points[assessment.id], self.attempts[student.id, assessment.id]
+        points, attempts = self._points[assessment.id], self._sat(assessment, student)
         sitting_id = attempts[-1].sitting_id if attempts else None
         if entered.value is State.EXCUSED or self.shown(assessment, sitting_id).marks:
             return typed.cell_of(entered.value, points)
@@ -121,18 +138,19 @@ class Book:
 
     def computed(self, assessment: Assessment, student: Enrolment) -> Cell:
         """What the work earned, whatever staff typed."""
-        key, shown = (student.id, assessment.id), self.shown(assessment)
+        attempts, shown = self._sat(assessment, student), self.shown(assessment)
         done = [
             (attempt.sitting_id, self._attempt(assessment, student, attempt))
-            for attempt in self.attempts[key]
+            for attempt in attempts
             if attempt.handed_in and self.shown(assessment, attempt.sitting_id).marks
         ]
         part = (
             cells.counting_attempt(done, assessment.policy.counts, shown.private) if done else None
         )
-        free_tasks = not (assessment.is_supervised and self.attempts[key])
-        if self.entries[key] and shown.marks and free_tasks:
-            part = (part or Part()) + self._tasks(assessment, student, None)
+        made = self.entries.get((student.id, assessment.id))
+        if made and shown.marks and not (attempts and assessment.is_supervised):
+            tasks = self._tasks(assessment, student, None)
+            part = part + tasks if part else tasks
         if part is None:
             return Cell(self._unmarked(assessment, student), self._points[assessment.id])
         return cells.cell_of(part, self._points[assessment.id], shown.private)

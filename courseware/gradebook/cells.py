@@ -3,10 +3,13 @@
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from datetime import datetime
 from enum import StrEnum
 from fractions import Fraction
 
 from courseware.grading import counting
+
+ZERO = Fraction(0)
 
 
 class State(StrEnum):
@@ -54,9 +57,13 @@ class Part:
         )
 
 
+def no_penalty(at: datetime) -> Fraction:
+    return ZERO
+
+
 def questions_part(share: Fraction, points: Fraction, penalty: Fraction, waiting: bool) -> Part:
     earned = share * points * (1 - penalty) if penalty else share * points
-    return Part(earned, earned, waiting, late=penalty > 0)
+    return Part(earned, earned, waiting, late=bool(penalty))
 
 
 def tasks_part(

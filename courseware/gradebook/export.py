@@ -1,6 +1,6 @@
 """The whole gradebook as a table. Every export is made from it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from decimal import Decimal
@@ -45,12 +45,12 @@ def final_cell(account: Account) -> Cell:
     total = account.total
     if total.cell.state is State.EXCUSED:
         return total.cell
-    return Cell(State.WAITING if total.pending else State.NOT_YET, total.cell.possible)
+    return Cell(State.WAITING if total.waiting else State.NOT_YET, total.cell.possible)
 
 
-def table(course: Course, now: datetime) -> Table:
-    """Every column, then any categories, the total and the final mark, for every student."""
-    people = list(students(course))
+def table(course: Course, now: datetime, people: Sequence[Enrolment] | None = None) -> Table:
+    """Every column, then any categories, the total and the final mark, for everyone by default."""
+    people = list(students(course)) if people is None else people
     ledger = Ledger(course, people, now)
     layout = ledger.layout
     groups = layout.groups if layout.scheme.categories else []

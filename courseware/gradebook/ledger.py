@@ -10,7 +10,7 @@ from courseware.courses.models import Course, Enrolment
 from courseware.gradebook import totals, typed
 from courseware.gradebook.book import Book
 from courseware.gradebook.cells import Cell, State
-from courseware.gradebook.columns import Column, Layout, layout_of
+from courseware.gradebook.columns import Column, layout_of
 from courseware.gradebook.models import HandColumn, LockedMark
 from courseware.gradebook.totals import Final, Total
 
@@ -40,13 +40,13 @@ class Ledger:
         students: Sequence[Enrolment],
         now: datetime,
         as_student: bool = False,
-        layout: Layout | None = None,
+        assessments: Sequence[Assessment] | None = None,
     ) -> None:
-        self.layout = layout or layout_of(course)
+        self.layout = layout_of(course, assessments)
         self._as_student = as_student
         sources = [column.source for column in self.layout.columns]
-        assessments = [each for each in sources if isinstance(each, Assessment)]
-        self.book = Book(course, assessments, students, now, as_student)
+        assessments = assessments or [each for each in sources if isinstance(each, Assessment)]
+        self.book = Book(course, assessments, students, now, as_student, lean=True)
         by_hand = [each for each in sources if isinstance(each, HandColumn)]
         shown = [each for each in by_hand if each.released or not as_student]
         self._typed = typed.standing(students, columns=shown)
@@ -66,7 +66,7 @@ class Ledger:
     def account(self, student: Enrolment) -> Account:
         cells = {column.key: self.cell(column, student) for column in self.layout.columns}
         total = totals.total(self.layout.groups, cells)
-        complete = total.cell.state is State.MARKED and not (total.pending or total.unfinished)
+        complete = total.cell.state is State.MARKED and not total.unfinished
         lock = self._locks.get(student.id)
         return Account(
             student,

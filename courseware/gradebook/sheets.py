@@ -2,10 +2,12 @@
 
 import csv
 import io
+from collections import UserString
 from collections.abc import Iterable, Sequence
 from decimal import Decimal
 
-Value = str | Decimal | None
+# A UserString is a key that is known to be harmless, and is written as it is.
+Value = str | UserString | Decimal | None
 Rows = Iterable[Sequence[Value]]
 
 
@@ -30,9 +32,9 @@ def as_xlsx(rows: Rows) -> bytes:
     sheet = book.create_sheet("Marks")
 
     def cell(value: Value) -> object:
-        if not isinstance(value, str):
+        if not isinstance(value, str | UserString):
             return value
-        text = WriteOnlyCell(sheet, ILLEGAL_CHARACTERS_RE.sub("", value))
+        text = WriteOnlyCell(sheet, ILLEGAL_CHARACTERS_RE.sub("", str(value)))
         text.data_type = "s"
         return text
 

@@ -11,12 +11,12 @@ from fractions import Fraction
 from math import ceil, floor
 
 from courseware.exact import rounded
-from courseware.gradebook.cells import Cell, State
+from courseware.gradebook.cells import ZERO, Cell, State
 from courseware.gradebook.dropping import best_share
 from grader.authoring.scheme import Category, Scheme
 
-ZERO, ONE = Fraction(0), Fraction(1)
-PENDING = frozenset({State.WAITING, State.WITHHELD, State.UNDER_WAY})
+ONE = Fraction(1)
+UNDONE = frozenset({State.NOT_YET, State.UNDER_WAY})
 
 
 @dataclass(frozen=True)
@@ -42,6 +42,10 @@ class Subtotal:
     provisional: bool
 
     @property
+    def per_cent(self) -> Fraction:
+        return (self.share or ZERO) * 100
+
+    @property
     def short(self) -> bool:
         """Below its threshold, as shown: 9.996 is shown as 10, and so reaches 10."""
         needed = self.group.category.pass_at
@@ -61,15 +65,14 @@ class Total:
     scale: Fraction  # above 1 when it makes up for an excused category
 
     @property
-    def pending(self) -> bool:
-        """Some work is under way, or waits for its mark."""
-        return any(part.states & PENDING for part in self.subtotals)
+    def waiting(self) -> bool:
+        return self.cell.state is State.WAITING
 
     @property
     def unfinished(self) -> bool:
         """Some required work can still be done, or is yet to be set."""
         required = (part for part in self.subtotals if not part.group.category.bonus)
-        return any(State.NOT_YET in part.states for part in required)
+        return any(part.states & UNDONE for part in required)
 
 
 @dataclass(frozen=True)

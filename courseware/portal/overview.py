@@ -7,11 +7,13 @@ from fractions import Fraction
 
 from django.urls import reverse
 
+from courseware.assessments.listing import published
 from courseware.assessments.models import Assessment, Purpose
 from courseware.assessments.windows import Window
 from courseware.courses.models import Enrolment
 from courseware.gradebook.book import Book
 from courseware.gradebook.cells import Cell, State
+from courseware.gradebook.ledger import Ledger
 
 NEVER = datetime.max.replace(tzinfo=UTC)
 
@@ -43,12 +45,32 @@ class Work:
         return self.is_graded and to_do and not self.window.has_ended(self.now)
 
 
+def works_in(book: Book, me: Enrolment, assessments: Iterable[Assessment]) -> list[Work]:
+    """Leaves out exams that the student is no candidate for, and has no mark in."""
+    now, works = book.now, []
+    for each in assessments:
+        window, cell = book.timetable.current(each, me, now), book.cell(each, me)
+        if window or cell.state is not State.NOT_YET:
+            works.append(Work(each, window or book.timetable.general(each)[-1], cell, now))
+    return works
+
+
 def work_of(me: Enrolment, assessments: Iterable[Assessment], now: datetime) -> list[Work]:
-    """Leaves out exams that the student is no candidate for."""
     listed = list(assessments)
-    book = Book(me.course, listed, [me], now, as_student=True)
-    windows = ((each, book.timetable.current(each, me, now)) for each in listed)
-    return [Work(each, window, book.cell(each, me), now) for each, window in windows if window]
+    return works_in(Book(me.course, listed, [me], now, as_student=True), me, listed)
+
+
+def standing(me: Enrolment, now: datetime) -> tuple[list[Work], Ledger]:
+    """All published work, and the ledger that adds up what is released of it."""
+    listed = list(published(me.course))
+    ledger = Ledger(me.course, [me], now, as_student=True, assessments=listed)
+    return works_in(ledger.book, me, listed), ledger
+
+
+def total_so_far(ledger: Ledger, me: Enrolment) -> Cell | None:
+    """The total of the marks page, once there is one."""
+    cell = ledger.account(me).total.cell
+    return None if cell.earned is None else cell
 
 
 def due(works: Iterable[Work]) -> list[Work]:

@@ -1,0 +1,82 @@
+"""Typing marks into a column. Each change names the revision that it replaces."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from django.db import transaction
+
+from courseware.assessments.models import Assessment
+from courseware.courses import audit
+from courseware.courses.models import Course, Enrolment
+from courseware.gradebook import typed
+from courseware.gradebook.columns import Column
+from courseware.gradebook.models import TypedMark
+from courseware.gradebook.reading import text_of
+from courseware.gradebook.typed import Typed, Value
+from courseware.refusal import Refused
+
+MAX_REASON = 500
+NAMED = 10  # changes that the audit trail spells out; a cell's history has them all
+
+
+@dataclass(frozen=True)
+class Change:
+    student: Enrolment
+    value: Value | None  # None clears the cell
+    replaces: int
+
+
+class Conflict(Refused):
+    def __init__(self, theirs: dict[int, Typed]) -> None:
+        super().__init__(
+            f"Somebody else changed {len(theirs)} of these marks meanwhile, so nothing was saved."
+        )
+        self.theirs = theirs  # by student
+
+
+def standing(column: Column, students: Sequence[Enrolment]) -> dict[int, Typed]:
+    """What each of the students has typed for them now."""
+    source = column.source
+    found = (
+        typed.standing(students, assessments=[source])
+        if isinstance(source, Assessment)
+        else typed.standing(students, columns=[source])
+    )
+    return {student.id: found.get((student.id, column.key), Typed()) for student in students}
+
+
+def _summary(changes: Sequence[Change], before: dict[int, Typed]) -> str:
+    told = [
+        f"{change.student} from {text_of(before[change.student.id].value) or 'nothing typed'} "
+        f"to {text_of(change.value) or 'nothing typed'}"
+        for change in changes[:NAMED]
+    ]
+    rest = len(changes) - len(told)
+    return "; ".join(told) + (f"; and {rest} more" if rest else "")
+
+
+@transaction.atomic
+def enter(by: Enrolment, column: Column, changes: Sequence[Change], reason: str = "") -> int:
+    """Save all of the changes or none, and return how many cells changed."""
+    Course.objects.select_for_update().get(id=by.course_id)
+    before = standing(column, [change.student for change in changes])
+    changes = [change for change in changes if change.value != before[change.student.id].value]
+    if stale := [c.student.id for c in changes if c.replaces != before[c.student.id].revision]:
+        raise Conflict({student_id: before[student_id] for student_id in stale})
+    if not changes:
+        return 0
+    if not (reason := reason.strip()) and not column.is_hand_entered:
+        raise Refused("Give a reason for overriding an assessment's marks. Nothing was saved.")
+    place = {"column_id" if column.is_hand_entered else "assessment_id": column.source.id}
+    TypedMark.objects.bulk_create(
+        TypedMark(
+            student_id=change.student.id,
+            value="" if change.value is None else str(change.value),
+            reason=reason,
+            by_id=by.user_id,
+            **place,
+        )
+        for change in changes
+    )
+    audit.record(by, f"Typed marks for {column.title}: {_summary(changes, before)}", reason)
+    return len(changes)

@@ -1,0 +1,47 @@
+"""Attempts with only what a mark needs: for a whole class, full rows cost several times as much."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from datetime import datetime
+from fractions import Fraction
+from functools import cache
+from typing import NamedTuple
+
+from django.db.models import Case, Q, QuerySet, TextField, When
+from django.db.models.functions import Cast, Coalesce
+
+from courseware.assessments.models import Assessment
+from courseware.attempts.models import Attempt
+
+
+class LeanAttempt(NamedTuple):
+    sitting_id: int | None
+    handed_in: bool
+    worked_until: datetime | None  # only where lateness can cost something
+    share: Fraction | None
+    waiting: bool
+
+
+def by_student(
+    attempts: QuerySet[Attempt], assessments: Sequence[Assessment]
+) -> defaultdict[tuple[int, int], list[Attempt | LeanAttempt]]:
+    """An attempt that holds tasks comes whole, since its clock decides their lateness."""
+    found: defaultdict[tuple[int, int], list[Attempt | LeanAttempt]] = defaultdict(list)
+    whole = [each for each in assessments if each.is_supervised and each.task_items]
+    for attempt in attempts.filter(assessment__in=whole):
+        found[attempt.student_id, attempt.assessment_id].append(attempt)
+    with_late = [each for each in assessments if each.policy.late]
+    rows = attempts.exclude(assessment__in=whole).values_list(
+        "student",
+        "assessment",
+        "sitting",
+        Q(handed_in__isnull=False),
+        Case(When(assessment__in=with_late, then=Coalesce("worked_until", "started"))),
+        Cast("share", TextField()),
+        "waiting",
+    )
+    fraction = cache(lambda text: None if text is None else Fraction(text))
+    for student, assessment, sitting, handed_in, until, share, waiting in rows:
+        lean = LeanAttempt(sitting, handed_in, until, fraction(share), waiting)
+        found[student, assessment].append(lean)
+    return found

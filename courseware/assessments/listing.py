@@ -21,7 +21,7 @@ def published(course: Course) -> QuerySet[Assessment]:
 
 
 def taught_units(course: Course, now: datetime) -> list[Unit]:
-    """The units that students see by now, each with only the topics that are taught. For reading."""
+    """The units that students see by now, with only the topics taught. Never save one."""
     skipped, units = set(course.skipped_topics), []
     for unit in open_units(course.id, now).defer("note", "images"):
         taught = [pair for pair in unit.topics if pair[0] not in skipped]

@@ -67,12 +67,12 @@ def _switch(course: Course, found: Plan, staged: list[int]) -> None:
 
 
 def stage(
-    course: Course, questions: Sequence[authored.Question], batch: Batch, trusted: bool = False
+    course: Course, questions: Sequence[authored.Question], batch: Batch, **origin: bool
 ) -> list[int]:
     staged: list[int] = []
     for start in range(0, len(questions), BATCH):
         with batch(start / len(questions)):
-            staged += versions.stage_questions(course, questions[start : start + BATCH], trusted)
+            staged += versions.stage_questions(course, questions[start : start + BATCH], **origin)
     return staged
 
 
@@ -85,7 +85,7 @@ def apply(
 ) -> None:
     for task in found.tasks:
         versions.store_task_files(task)
-    staged = stage(course, found.questions, batch, trusted)
+    staged = stage(course, found.questions, batch, trusted=trusted)
     with switch():
         _switch(course, found, staged)
 

@@ -2,8 +2,8 @@
 
 Each unit, question and task is compared three ways: as the course has it, as the folder has it, and
 as a folder last declared it. What differs from that last declaration was made, edited or retired on
-the site, by whatever page or job, and is kept. The outcome is then made whole: a kept question keeps
-its topic, and an assessment keeps what it names.
+the site, by whatever page or job, and is kept. The outcome is then made whole: a kept question
+keeps its topic, and an assessment keeps what it names.
 """
 
 from dataclasses import dataclass, field, replace

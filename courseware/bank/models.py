@@ -50,6 +50,7 @@ class QuestionVersion(models.Model):
     content = models.JSONField()
     digest = models.CharField(max_length=64)
     trusted = models.BooleanField(default=False, help_text="Loaded from the operator's own folder.")
+    imported = models.BooleanField(default=False, help_text="As a question bank's file had it.")
     created = models.DateTimeField(default=timezone.now)
 
     practice_count = models.PositiveIntegerField(default=0)

@@ -30,6 +30,12 @@ def pools_of(use: str) -> list[Pool]:
     return [Pool.PRACTICE if use == Use.PRACTICE else Pool.GRADED]
 
 
+def pool_of(course: Course, use: str, identity: str) -> Pool:
+    """Where a new variant belongs, by a keyed hash of what it asks."""
+    pools = pools_of(use)
+    return pools[course.seed("pool", identity) % len(pools)]
+
+
 class Dealable(NamedTuple):
     question: int
     version: int

@@ -70,7 +70,7 @@ def _described(question: authored.Question) -> dict[str, str]:
     return {"kind": kind, "opening": opening[:200], "words": words.casefold()}
 
 
-def _new_version(row: Question, question: authored.Question, trusted: bool) -> QuestionVersion:
+def _new_version(row: Question, question: authored.Question, **origin: bool) -> QuestionVersion:
     version = QuestionVersion(
         question=row,
         unit=question.unit,
@@ -79,7 +79,7 @@ def _new_version(row: Question, question: authored.Question, trusted: bool) -> Q
         generated=question.generated,
         content=question.content,
         digest=question_digest(question),
-        trusted=trusted,
+        **origin,
         **_described(question),
     )
     for pool in pools_of(question.use):
@@ -91,7 +91,10 @@ def _new_version(row: Question, question: authored.Question, trusted: bool) -> Q
 
 
 def stage_questions(
-    course: Course, batch: Sequence[authored.Question], trusted: bool = False
+    course: Course,
+    batch: Sequence[authored.Question],
+    trusted: bool = False,
+    imported: bool = False,
 ) -> list[int]:
     """Store a version of each question, and return their ids."""
     slugs = [question.slug for question in batch]
@@ -99,7 +102,8 @@ def stage_questions(
     Question.objects.bulk_create(new, ignore_conflicts=True)
     rows = {row.slug: row for row in course.questions.filter(slug__in=slugs)}
     staged = QuestionVersion.objects.bulk_create(
-        _new_version(rows[question.slug], question, trusted) for question in batch
+        _new_version(rows[question.slug], question, trusted=trusted, imported=imported)
+        for question in batch
     )
     Variant.objects.bulk_create(
         new_variant(version, variants.fixed(question), pools_of(question.use)[0], number=0)

@@ -34,10 +34,18 @@ def _start(by: Enrolment, sort: str, name: str, content: bytes = b"", **options:
 
 
 def import_bank(
-    by: Enrolment, name: str, content: bytes, use: str = "graded", agreed: bool = False
+    by: Enrolment,
+    name: str,
+    content: bytes,
+    use: str = "graded",
+    unit: str = "",
+    agreed: bool = False,
 ) -> Transfer:
-    """It stops at a preview until `agree` is called, unless that is `agreed` already."""
-    return _start(by, Transfer.Sort.BANK_IN, name, content, use=use, agreed=agreed)
+    """It stops at a preview until `agree` is called, unless that is `agreed` already.
+
+    With no `unit`, the questions go in one named after the file.
+    """
+    return _start(by, Transfer.Sort.BANK_IN, name, content, use=use, unit=unit, agreed=agreed)
 
 
 def upload_course(by: Enrolment, name: str, content: bytes, overwrite: bool = False) -> Transfer:

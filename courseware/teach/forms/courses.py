@@ -1,9 +1,11 @@
 from functools import cache
+from typing import Any
 from zoneinfo import available_timezones
 
 from django import forms
 
-from courseware.courses.models import Course
+from courseware.accounts.models import User
+from courseware.courses.models import Course, Role
 
 
 @cache
@@ -24,12 +26,27 @@ class CourseForm(forms.ModelForm[Course]):
 
 
 class NewCourseForm(CourseForm):
-    bundled = forms.BooleanField(
-        label="Start with Introduction to Data Science",
-        help_text="Its units, questions, quizzes and model tasks, on data drawn for this course.",
+    start = forms.ChoiceField(label="Start from", initial="bundled", required=False)
+    days = forms.IntegerField(
+        label="Days to move a copy's dates",
+        help_text="364 is a year, with weekdays kept. Times of day stay as they are.",
+        initial=364,
         required=False,
-        initial=True,
+        min_value=-3660,
+        max_value=3660,
     )
 
     class Meta(CourseForm.Meta):
         fields = ["title", "time_zone"]
+
+    def __init__(self, data: Any, user: User) -> None:
+        super().__init__(data)
+        taught = user.enrolments.filter(role=Role.INSTRUCTOR, active=True).select_related("course")
+        self.own = {str(each.course_id): each.course for each in taught.order_by("-course_id")}
+        self.fields["start"].choices = [  # type: ignore[attr-defined]
+            ("bundled", "Introduction to Data Science"),
+            ("empty", "An empty course"),
+            *((key, f"A copy of {c} ({c.created:%b %Y})") for key, c in self.own.items()),
+        ]
+        if not self.own:
+            del self.fields["days"]

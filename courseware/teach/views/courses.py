@@ -3,7 +3,6 @@
 from django.contrib import messages
 from django.core.exceptions import PermissionDenied
 from django.core.paginator import Paginator
-from django.db import transaction
 from django.db.models import Count
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
@@ -17,9 +16,9 @@ from courseware.attempts.models import Attempt
 from courseware.courses import audit, people
 from courseware.courses.access import instructor, staff
 from courseware.courses.models import Enrolment, Role
+from courseware.editing.copying import STARTING_JOBS, start_course
 from courseware.grading.models import Submission
-from courseware.jobs.models import Job, Priority
-from courseware.jobs.queue import enqueue
+from courseware.jobs.models import Job
 from courseware.teach.forms.courses import CourseForm, NewCourseForm
 from courseware.teach.pages import form_page
 from courseware.teach.phases import phase
@@ -29,13 +28,17 @@ from courseware.ui.forms import posted
 def new(request: HttpRequest) -> HttpResponse:
     if not (isinstance(request.user, User) and request.user.creates_courses):
         raise PermissionDenied
-    form = NewCourseForm(posted(request))
+    form = NewCourseForm(posted(request), request.user)
     if form.is_valid():
         data = form.cleaned_data
-        with transaction.atomic():
-            me = people.create_course(request.user, data["title"], data["time_zone"])
-            if data["bundled"]:
-                enqueue("load_bundled", me.course_id, Priority.CONTENT)
+        me = start_course(
+            request.user,
+            data["title"],
+            data["time_zone"],
+            bundled=data["start"] != "empty",
+            source=form.own.get(data["start"]),
+            days=data.get("days") or 0,
+        )
         return redirect("teach:course", me.course_id)
     return form_page(request, form, "Create a course", verb="Create", frame="ui/base.html")
 
@@ -58,7 +61,7 @@ def _taking_part(me: Enrolment) -> dict[int, int]:
 def course(request: HttpRequest, me: Enrolment) -> HttpResponse:
     assessments, now = list(assessments_of(me.course)), timezone.now()
     timetable, taking_part = Timetable(me.course, assessments, []), _taking_part(me)
-    loading = Job.objects.filter(kind="load_bundled", subject=me.course_id)
+    loading = Job.objects.filter(kind__in=STARTING_JOBS, subject=me.course_id)
     context = {
         "rows": [
             (work, phase(work, timetable.general(work), now), taking_part.get(work.id, 0))

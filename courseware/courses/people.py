@@ -53,7 +53,7 @@ def unclaimed(course: Course) -> QuerySet[Enrolment]:
 
 def within_reach(course_id: int, instructor_id: int | None) -> QuerySet[User]:
     """Accounts with nothing beyond this course, except as students of the same instructor."""
-    taught = Enrolment.objects.filter(user_id=instructor_id, role=Role.INSTRUCTOR, active=True)
+    taught = Enrolment.objects.filter(user_id=instructor_id or 0, role=Role.INSTRUCTOR, active=True)
     own = Q(course_id=course_id) | Q(course__in=taught.values("course"), role=Role.STUDENT)
     beyond = Enrolment.objects.filter(user=OuterRef("pk")).exclude(own)
     ordinary = User.objects.filter(is_staff=False, is_superuser=False, can_teach=False)

@@ -14,7 +14,7 @@ from courseware.rosters.models import Upload
 def _wait(upload: Upload) -> None:
     upload.refresh_from_db()
     while upload.state in (Upload.State.READING, Upload.State.IMPORTING):
-        drain()
+        drain(only=upload.job_id)
         time.sleep(0.02)  # a worker may have taken the job first
         upload.refresh_from_db()
     if upload.problem:
@@ -35,5 +35,5 @@ def import_now(
     _wait(upload)
     counts = {"added": shown["adds"], "changed": shown["changes"], "unchanged": shown["unchanged"]}
     counts["dropped" if drop else "absent but kept"] = shown["drops"]
-    skipped = [(where.lower(), why) for kind, where, why in shown["lines"] if kind == "skip"]
+    skipped = [(where, why) for kind, where, why in shown["lines"] if kind == "skip"]
     return {"enrolled": counts, "skipped": [{"where": at, "reason": why} for at, why in skipped]}

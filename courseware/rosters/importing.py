@@ -13,7 +13,7 @@ from typing import TypeVar
 from django.db import transaction
 
 from courseware import files
-from courseware.accounts.models import User
+from courseware.accounts.models import SignInCode, User
 from courseware.courses import audit, people
 from courseware.courses.models import Course, Enrolment, Role
 from courseware.courses.people import Person
@@ -26,7 +26,7 @@ from courseware.rosters.models import Destination, Listing, Upload
 from courseware.rosters.planning import Plan
 from courseware.rosters.removal import forget_unused
 
-BATCH = 150
+BATCH = 100
 MOVED_ON = "The course changed after the last preview, so nothing was imported. Check this one."
 
 T = TypeVar("T")
@@ -119,12 +119,16 @@ def _staged(upload: Upload) -> list[int]:
     return list(upload.staged.values_list("id", flat=True))
 
 
-def _switch(upload: Upload, plan: Plan, present: list[int]) -> None:
+def _switch(upload: Upload, plan: Plan) -> None:
     course, staged = upload.course, upload.staged.all()
     listed.listings(course).filter(enrolment__in=staged.values("enrolment")).delete()
     course.enrolments.filter(id__in=staged.values("enrolment")).update(active=True)
     staged.update(pending=None, is_newcomer=False)
-    listed.copy_to_accounts(upload.by, listed.listings(course).filter(enrolment__in=present))
+    altered = [each.after.id for each in plan.changes if each.before.entry != each.after.entry]
+    listed.copy_to_accounts(upload.by, listed.listings(course).filter(enrolment__in=altered))
+    moved = [c.after.id for c in plan.changes if c.before.entry.email != c.after.entry.email]
+    astray = SignInCode.objects.filter(course_id=course.id, mailed=True)
+    astray.filter(user__in=course.enrolments.filter(id__in=moved).values("user")).delete()
     drops = [member.id for member in plan.drops] if upload.drop else []
     course.enrolments.filter(id__in=drops, role=Role.STUDENT).update(active=False)
     if upload.system != headings.TYPED:
@@ -163,7 +167,7 @@ def run(lease: Lease) -> None:
                 for each in members
             )
     with lease.finishing():
-        _switch(upload, plan, [member.id for member in changed])
+        _switch(upload, plan)
 
 
 @transaction.atomic

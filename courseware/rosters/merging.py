@@ -43,8 +43,6 @@ def _check(by: Enrolment, pairs: Sequence[Pair]) -> None:
         raise Refused("Someone was chosen twice. Choose one match for each person.")
     if any(place.is_staff or place.course_id != by.course_id for place in places):
         raise Refused("Only two students of this course can be merged.")
-    if locked := LockedMark.objects.filter(student__in=places).first():
-        raise Refused(f"The final mark of {locked.student} is locked. Unlock it first.")
     under_way = Attempt.objects.filter(student__in=places, handed_in=None)
     open_to = defaultdict(set)
     for student, assessment in under_way.values_list("student", "assessment"):
@@ -53,6 +51,23 @@ def _check(by: Enrolment, pairs: Sequence[Pair]) -> None:
     for kept, spare in pairs:
         if spare.id in timed or open_to[kept.id] & open_to[spare.id]:
             raise Refused(f"{spare} has an attempt under way. Merge them once it is handed in.")
+
+
+def _check_locks(pairs: Sequence[Pair]) -> None:
+    """A locked mark may gain a roster row, but no work, and it never passes to someone else."""
+    ids = [place.id for pair in pairs for place in pair]
+    locked = set(LockedMark.objects.filter(student__in=ids).values_list("student", flat=True))
+    holding = {
+        spare
+        for rows, name in _pointing_at([spare.id for _, spare in pairs] if locked else [])
+        if rows.model is not Listing
+        for spare in rows.values_list(name, flat=True)
+    }
+    for kept, spare in pairs:
+        if spare.id in locked or (kept.id in locked and spare.id in holding):
+            whose = spare if spare.id in locked else kept
+            name = f"{whose} ({whose.user.username})"
+            raise Refused(f"The final mark of {name} is locked. Unlock it first.")
 
 
 def _join_attempts(kept: int, spare: int) -> None:
@@ -118,6 +133,7 @@ def merge(by: Enrolment, pairs: Sequence[Pair]) -> None:
     """`by` is an instructor, or the student who has shown that both places are theirs."""
     uploads.check_idle(by.course)
     _check(by, pairs)
+    _check_locks(pairs)
     into = {spare.id: kept.id for kept, spare in pairs}
     places = by.course.enrolments
     if len(places.select_for_update().filter(id__in=[*into, *into.values()])) < 2 * len(pairs):

@@ -125,8 +125,8 @@ def plan(course: Course, roster: Roster) -> Plan:
 def _lines(plan: Plan, roster: Roster) -> Iterator[tuple[str, str, str]]:
     yield from (("drop", str(each.entry), each.entry.identifiers) for each in plan.drops)
     yield from (("change", str(each.before.entry), str(each)) for each in plan.changes)
-    yield from (("skip", note.where.title(), note.reason) for note in plan.skipped)
-    yield from (("note", note.where.title(), note.reason) for note in roster.warnings)
+    yield from (("skip", note.where, note.reason) for note in plan.skipped)
+    yield from (("note", note.where, note.reason) for note in roster.warnings)
     yield from (("add", str(entry), entry.identifiers) for entry in plan.adds)
 
 

@@ -1,6 +1,6 @@
 """A roster file as a list of people. It needs no database.
 
-Every row below the header becomes a person or is listed as skipped, with its line and the reason.
+Every row that names someone becomes a person or is listed as skipped, with the reason.
 """
 
 import re
@@ -16,7 +16,9 @@ from grader.datasets.rows import Row, Table, TableError, read_rows
 LONGEST = {"email": 254, "student_id": 64, "canvas_id": 64, "section": 1000, "name": 300}
 LONGEST_OTHERWISE = 150
 KEYS = ("canvas_id", "student_id", "username", "email")
-NOTHING = {"-", "–", "—", "n/a", "#n/a", "null", "nan"}
+NAMES = {"name", "first_name", "last_name"}
+TOTALS = {"total", "totals", "grand total", "sum", "average", "mean", "summe", "totale", "moyenne"}
+NOTHING = {"-", "—", "n/a", "#n/a", "null", "nan"}
 STAFF_ROLES = re.compile(r"teach|instruct|assistant|\bta\b|designer|observer|manager|owner", re.I)
 PARTICLES = {"van", "von", "de", "del", "della", "der", "den", "di", "da", "dos", "du", "la", "le"}
 ADDRESS = re.compile(r"[^\s@<>(),;:\"]+@[^\s@<>(),;:\".]+(?:\.[^\s@<>(),;:\".]+)+")
@@ -26,12 +28,12 @@ _SHORTENED = re.compile(r"\d[.,]\d+E\+\d+", re.I)
 
 @dataclass(frozen=True)
 class Note:
-    line: int
+    place: int | str  # a line, or a name
     reason: str
 
     @property
     def where(self) -> str:
-        return f"line {self.line}"
+        return self.place if isinstance(self.place, str) else f"line {self.place}"
 
 
 @dataclass(frozen=True)
@@ -75,7 +77,7 @@ def _split(name: str) -> tuple[str, str]:
 def _tidied(detail: str, cell: str, system: str) -> str:
     if not cell.isprintable():
         cell = "".join(c if c.isprintable() or c in "\u200c\u200d" else " " for c in cell)
-    text = " ".join(cell.split())
+    text = " ".join(cell.split()).replace("\u2019", "'").replace("\u2013", "-")  # autocorrected
     if detail not in KEYS:
         return text[1:] if text.startswith(("'=", "'+", "'-", "'@")) else text
     if text.startswith('="') and text.endswith('"'):  # how people keep zeros from a spreadsheet
@@ -92,22 +94,29 @@ def _entry(cells: dict[str, str]) -> Entry:
     return Entry(**{"first_name": first, "last_name": last} | given)
 
 
-def _nobody(entry: Entry, cells: dict[str, str], system: str) -> str:
-    """Why this row is no student, if it isn't."""
-    if not (entry.name or entry.keys):
-        return "it names nobody"
-    if system == "canvas" and not entry.keys and ("canvas_id" in cells or "username" in cells):
-        return "it holds Canvas's points or posting rules"
+def _is_furniture(row: Row, entry: Entry, mapping: Mapping, system: str) -> bool:
+    """Totals, units, and Canvas's rows of points and posting rules."""
+    if system == "canvas" and not entry.keys and mapping.keys() & {"canvas_id", "username"}:
+        return True
+    label = next(filter(None, row.cells))
+    if label[:20].rstrip(": ").lower() in TOTALS:
+        return {entry.name, entry.username, entry.email} <= {"", label}
+    return not (entry.name or entry.keys) and bool(mapping.keys() & NAMES)
+
+
+def _stand_in(entry: Entry, system: str) -> str:
+    """The account with which an instructor tries the other system as a student."""
     if system == "canvas" and not entry.student_id:
         unnamed = not entry.username and entry.words == {"test", "student"}
         if unnamed or re.fullmatch("[0-9a-f]{40}", entry.username):
-            return "it is Canvas's test student"
-    if entry.username.endswith("_previewuser"):
-        return "it is Blackboard's preview user"
-    role = cells.get("role", "")
+            return "Canvas's test student"
+    return "Blackboard's preview user" if entry.username.endswith("_previewuser") else ""
+
+
+def _no_student(entry: Entry, role: str) -> str:
     if STAFF_ROLES.search(role) and "student" not in role.lower():
         return f"{entry} has the role {role[:60]}, and a roster adds only students"
-    return ""
+    return "" if entry.name or entry.keys else "it names nobody"
 
 
 def _faults(entry: Entry) -> Iterator[str]:
@@ -120,7 +129,7 @@ def _faults(entry: Entry) -> Iterator[str]:
 
 def _repeat(entry: Entry, line: int, seen: dict[object, int], people: dict[int, Entry]) -> str:
     """Siblings may share an address, and strangers a name: those count when there is no more."""
-    marks = [(key, getattr(entry, key).casefold()) for key in KEYS[:3] if key in entry.keys]
+    marks = [(key, getattr(entry, key).casefold()) for key in KEYS[:3] if getattr(entry, key)]
     marks = marks or [("name and email", f"{plain(entry.name)} {entry.email.casefold()}")]
     for mark in marks:
         if first := seen.get(mark):
@@ -132,7 +141,7 @@ def _repeat(entry: Entry, line: int, seen: dict[object, int], people: dict[int, 
 
 
 def _check(table: Table, mapping: Mapping) -> None:
-    if not mapping.keys() - {"section", "role"}:
+    if table.rows and not mapping.keys() - {"section", "role"}:
         found = ", ".join(heading[:40] for heading in table.header[:12])
         raise Refused(
             f"No column is known to hold names, emails, usernames or IDs. The headings are: "
@@ -153,16 +162,17 @@ def read(table: Table, mapping: Mapping) -> Roster:
     roster = Roster(headings.system_of(table.header))
     seen: dict[object, int] = {}
     for row in table.rows:
-        if row.cells == table.header:
-            roster.skipped.append(Note(row.line, "it repeats the header"))
-            continue
         cells = {name: _tidied(name, row.cells[at], roster.system) for name, at in mapping.items()}
         entry = _entry(cells)
+        if row.cells == table.header or _is_furniture(row, entry, mapping, roster.system):
+            continue
         if entry.email and not ADDRESS.fullmatch(entry.email[:300]):
             reason = f"{entry.email[:60]} is no email address, so it was left out"
             roster.warnings.append(Note(row.line, reason))
             entry = replace(entry, email="")
-        if reason := _nobody(entry, cells, roster.system):
+        if stand_in := _stand_in(entry, roster.system):
+            roster.skipped.append(Note(stand_in, "it is nobody"))
+        elif reason := _no_student(entry, cells.get("role", "")):
             roster.skipped.append(Note(row.line, reason))
         elif reason := next(_faults(entry), "") or _repeat(entry, row.line, seen, roster.people):
             roster.skipped.append(Note(row.line, reason))
@@ -170,8 +180,8 @@ def read(table: Table, mapping: Mapping) -> Roster:
         else:
             roster.people[row.line] = entry
     if not roster.people:
-        why = "".join(f" Line {note.line}: {note.reason}." for note in roster.skipped[:3])
+        why = "".join(f" At {note.where}, {note.reason}." for note in roster.skipped[:3])
         raise Refused(f"The roster holds nobody below its header.{why}")
-    if not mapping.keys() & {"name", "first_name", "last_name"}:
+    if not mapping.keys() & NAMES:
         roster.warnings.insert(0, Note(table.header_line, "no column is known to hold names"))
     return roster

@@ -14,8 +14,8 @@ from django.utils import timezone
 from courseware.accounts import codes
 from courseware.accounts.models import SignInCode, User
 from courseware.courses import people
-from courseware.portal.account_forms import EmailForm, JoinForm, ResetForm, WelcomeForm
 from courseware.invigilation import passes
+from courseware.portal.account_forms import EmailForm, JoinForm, ResetForm, WelcomeForm
 from courseware.portal.forms import CodeForm, NewAccountForm, SignInForm
 from courseware.rosters import claiming, resets
 from courseware.ui.forms import posted, refusals_on

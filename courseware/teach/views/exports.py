@@ -31,7 +31,7 @@ def to_system(request: HttpRequest, me: Enrolment, system: str) -> HttpResponseB
     if (to := SYSTEMS.get(system)) is None:
         raise Http404
     course, now = me.course, timezone.now()
-    columns = export.table(course, now).columns
+    columns = export.table(course, now, people=[]).columns
     theirs = list(exporting.existing_columns(course, to).values())
     form = ExportForm(columns, theirs, exporting.proposed(course, to, columns), posted(request))
     if form.is_valid():

@@ -6,13 +6,15 @@ from datetime import datetime
 from fractions import Fraction
 from typing import NamedTuple
 
-from django.db.models import QuerySet
+from django.db.models import BinaryField, BooleanField, Case, ExpressionWrapper, Q, QuerySet, When
 
 from courseware.assessments.models import Assessment
 from courseware.assessments.timetable import FEW
 from courseware.courses.models import Enrolment
+from courseware.grading.entrants import memberships
 from courseware.grading.models import Submission
 from grader.contract import Owner, Status
+from grader.scoring import ladder
 
 Penalty = Callable[[datetime], Fraction]
 NOT_THE_STUDENTS = {None, *(status for status in Status if status.owner is not Owner.STUDENT)}
@@ -22,7 +24,7 @@ class Entry(NamedTuple):
     """What the choice needs to know of a submission."""
 
     id: int
-    student: int
+    student: int  # who made it
     assessment: int
     task: int
     attempt: int | None
@@ -33,6 +35,11 @@ class Entry(NamedTuple):
     merit: float | None
     public_mark: float | None
     private_mark: float | None
+    team: int | None = None
+    turn: int = 0
+    laddered: bool = False  # its assessment has the Ladder
+    rung: bytes | None = None
+    held: bool = False  # the Ladder kept its public score back, and it carries the last reported
 
     def share(self, penalty: Penalty, private: bool) -> Fraction:
         """Of the task's points."""
@@ -40,33 +47,90 @@ class Entry(NamedTuple):
         return Fraction(round((mark or 0) * 10_000), 10_000) * (1 - penalty(self.created))
 
 
-def entries(submissions: QuerySet[Submission]) -> list[Entry]:
+def entries(submissions: QuerySet[Submission], laddered: Sequence[Assessment] = ()) -> list[Entry]:
+    """As they were scored. What students may know of them is `as_reported`."""
     columns = ("status", "public_score", "public_merit", "public_mark", "private_mark")
-    results = (f"result__{column}" for column in columns)
-    rows = submissions.filter(is_check=False).values_list(*Entry._fields[:7], *results)
-    return list(map(Entry._make, rows))
+    fields = [*Entry._fields[:7], *(f"result__{column}" for column in columns), "team", "turn"]
+    rows = submissions.filter(is_check=False)
+    if laddered:
+        on = Q(assessment__in=laddered)
+        rung = Case(When(on, then="result__rung"), output_field=BinaryField())
+        rows = rows.annotate(on=ExpressionWrapper(on, BooleanField()), rung=rung)
+        fields += ["on", "rung"]
+    return [Entry(*row) for row in rows.values_list(*fields)]
+
+
+def as_reported(made: list[Entry]) -> list[Entry]:
+    """One entrant's entries, with no more of their public scores than the Ladder reports.
+
+    They climb in the order of grading, so that a slow run never changes what was said of a later
+    one, and across attempts, so that starting again gives no fresh look.
+    """
+    climbers = defaultdict(list)
+    for entry in made:
+        if entry.laddered and entry.rung:
+            climbers[entry.task].append(entry)
+    told = {}
+    for climb in climbers.values():
+        climb.sort(key=lambda entry: (entry.turn, entry.id))
+        best = climb[0]
+        for entry, shown in zip(climb, ladder.reported(e.rung or b"" for e in climb), strict=True):
+            best = entry if shown else best
+            if entry.held or not shown:
+                told[entry.id] = entry._replace(
+                    score=best.score,
+                    merit=best.merit,
+                    public_mark=best.public_mark,
+                    rung=best.rung,
+                    held=not shown,
+                )
+    return [told.get(entry.id, entry) for entry in made] if told else made
+
+
+def reported(submissions: QuerySet[Submission], assessment: Assessment) -> list[Entry]:
+    """Of all that one entrant submitted to a task."""
+    return as_reported(entries(submissions, [assessment] if assessment.policy.ladder else ()))
 
 
 def by_student(
-    assessments: Sequence[Assessment], students: Sequence[Enrolment]
+    assessments: Sequence[Assessment], students: Sequence[Enrolment], task: int | None = None
 ) -> defaultdict[tuple[int, int], list[Entry]]:
     """The submissions that may count for each student, by their id and the assessment's."""
-    submissions = Submission.objects.filter(assessment__in=assessments)
-    found = defaultdict(list)
-    for entry in entries(
-        submissions.filter(student__in=students) if len(students) <= FEW else submissions
-    ):
-        found[entry.student, entry.assessment].append(entry)
+    submissions, few = Submission.objects.filter(assessment__in=assessments), len(students) <= FEW
+    team_of = memberships(assessments, students if few else None)
+    if few:
+        makers = {student.id for student in students} | {student for student, _ in team_of}
+        submissions = submissions.filter(Q(student__in=makers) | Q(team__in={*team_of.values()}))
+    if task:
+        submissions = submissions.filter(task=task)
+    laddered = [assessment for assessment in assessments if assessment.policy.ladder]
+    supervised = {assessment.id for assessment in assessments if assessment.is_supervised}
+    found: defaultdict[tuple[int, int], list[Entry]] = defaultdict(list)
+    shared = defaultdict(list)
+    for entry in entries(submissions, laddered):
+        key = entry.student, entry.assessment
+        team = None if entry.assessment in supervised else entry.team or team_of.get(key)
+        (shared[team] if team else found[key]).append(entry)
+    if laddered:
+        for made in (*found.values(), *shared.values()):
+            made[:] = as_reported(made)
+    found.update((key, list(shared[team])) for key, team in team_of.items())
     return found
 
 
 def counted(made: Iterable[Entry], penalty: Penalty) -> Entry | None:
     """The pick, else the best on public rows after any late penalty. The earlier wins a tie."""
-    return max(
-        (entry for entry in made if entry.status == Status.SCORED),
-        key=lambda e: (e.picked, e.share(penalty, private=False), e.merit or 0, -e.id),
-        default=None,
-    )
+    scored = [entry for entry in made if entry.status == Status.SCORED]
+
+    def best(worth: Callable[[Entry], Fraction | float]) -> Entry:
+        return max(scored, key=lambda e: (e.picked, worth(e), e.merit or 0, not e.held, -e.id))
+
+    if not scored:
+        return None
+    leader = best(lambda entry: entry.public_mark or 0)
+    if not penalty(leader.created):  # a penalty can only set the others further back
+        return leader
+    return best(lambda entry: entry.share(penalty, private=False))
 
 
 def unsettled(made: Sequence[Entry]) -> bool:

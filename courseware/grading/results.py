@@ -1,9 +1,11 @@
-"""The grader's results, to and from their rows."""
+"""The grader's results, to and from their rows. The web process never imports this."""
 
 from courseware import files
+from courseware.bank import engine
 from courseware.bank.models import TaskVersion
 from courseware.grading.models import REPORTS, STANDINGS, Result, Submission
 from grader import contract
+from grader.scoring import ladder, predictions
 from grader.scoring.catalogue import METRICS
 
 
@@ -14,6 +16,26 @@ def _deciding(version: TaskVersion, public: contract.Standing) -> tuple[float | 
         return public.mark, public.mark
     score = public.scores[metrics[0]].value
     return score, METRICS[metrics[0]].gain(score, 0)
+
+
+def _ranked_by(version: TaskVersion, graded: contract.Result) -> dict[str, object]:
+    """What leaderboards and the Ladder read, so that neither has to open a report."""
+    metrics, public, private = version.card.task.metrics, graded.report.public, graded.private
+    if not (metrics and public and private):
+        return {}
+    shown, final = public.scores[metrics[0]], private.scores[metrics[0]]
+    rung = None
+    if graded.predictions:
+        hidden, _ = predictions.from_bytes(graded.predictions)
+        rung = ladder.measure(engine.prepared(version.prepared).scorer, hidden)
+    return {
+        "public_low": shown.low,
+        "public_high": shown.high,
+        "private_score": final.value,
+        "private_low": final.low,
+        "private_high": final.high,
+        "rung": rung,
+    }
 
 
 def as_row(submission: Submission, version: TaskVersion, graded: contract.Result) -> Result:
@@ -36,6 +58,7 @@ def as_row(submission: Submission, version: TaskVersion, graded: contract.Result
         data_hash=graded.data_hash,
         libraries=graded.libraries,
         seconds=graded.seconds,
+        **_ranked_by(version, graded),
     )
 
 
@@ -52,8 +75,9 @@ def from_row(row: Result) -> contract.Result:
     )
 
 
-def record(row: Result) -> None:
+def record(row: Result, free: bool = False) -> None:
     """Store a first result. Only the student's own run on hidden rows costs an attempt."""
     row.save()
     spent = row.reached_hidden and contract.Status(row.status).owner is contract.Owner.STUDENT
-    Submission.objects.filter(id=row.submission_id).update(result=row, spent=spent)
+    graded = Submission.objects.filter(id=row.submission_id)
+    graded.update(result=row, spent=spent and not free, turn=row.id)

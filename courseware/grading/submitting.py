@@ -1,14 +1,16 @@
 """Taking a submission, and the student's pick among them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 from fractions import Fraction
+from functools import cached_property
 from pathlib import PurePosixPath
 
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 
 from courseware import files
+from courseware.assessments import teams
 from courseware.assessments.models import Assessment
 from courseware.assessments.timetable import timetable_of
 from courseware.assessments.windows import GRACE, Window
@@ -18,6 +20,7 @@ from courseware.attempts.starting import closed_because
 from courseware.bank.models import Task
 from courseware.courses.models import Enrolment
 from courseware.grading import quotas
+from courseware.grading.entrants import Entrant, entrant_of
 from courseware.grading.models import Submission
 from courseware.jobs.models import Priority
 from courseware.jobs.queue import enqueue
@@ -32,7 +35,7 @@ def late_penalty(window: Window, attempt: Attempt | None, at: datetime) -> Fract
 
 @dataclass(frozen=True)
 class Desk:
-    """One student's place at one task, at one moment."""
+    """One student's place at one task, at one moment. Its submissions are their team's too."""
 
     assessment: Assessment
     task: Task
@@ -41,18 +44,22 @@ class Desk:
     attempt: Attempt | None
     closed: str  # why nothing is taken now, if so
 
+    @cached_property
+    def entrant(self) -> Entrant:
+        return entrant_of(self.assessment, self.student)
+
     @property
     def submissions(self) -> QuerySet[Submission]:
-        return self.student.submissions.filter(
-            assessment=self.assessment, task=self.task, attempt=self.attempt
-        )
+        return self.entrant.submissions.filter(task=self.task, attempt=self.attempt)
 
     def penalty(self, at: datetime) -> Fraction:
         return late_penalty(self.window, self.attempt, at)
 
     def quota(self, now: datetime) -> quotas.Quota:
         here = (self.assessment.id, self.attempt and self.attempt.id)
-        made = self.student.submissions.filter(task=self.task)
+        made = Submission.objects.filter(
+            self.entrant.owns | Q(student=self.student), task=self.task
+        )
         uses = [
             quotas.Use(at, spent, result is None, (assessment, attempt) == here)
             for at, spent, result, assessment, attempt in made.values_list(
@@ -103,18 +110,27 @@ def _vet(at: Desk, name: str, size: int, is_check: bool, now: datetime) -> None:
         raise Refused(obstacle)
 
 
+def _locked(at: Desk) -> Desk:
+    """Teammates wait for each other until this transaction ends, and nobody changes team."""
+    if at.assessment.policy.team_size > 1 or at.entrant.team:
+        teams.lock(at.assessment)
+    Enrolment.objects.select_for_update().get(id=at.student.id)
+    return replace(at)  # which has yet to look up its team
+
+
 def submit(at: Desk, name: str, content: bytes, is_check: bool, now: datetime) -> Submission:
     name = "".join(filter(str.isprintable, PurePosixPath(name.replace("\\", "/")).name))[-200:]
     _vet(at, name, len(content), is_check, now)
     digest = files.put(content)
     with transaction.atomic():
-        Enrolment.objects.select_for_update().get(id=at.student.id)
+        at = _locked(at)
         _vet(at, name, len(content), is_check, now)  # again, now that parallel requests must wait
         Task.objects.filter(id=at.task.id, used=False).update(used=True)
         submission = Submission.objects.create(
             assessment=at.assessment,
             task=at.task,
             student=at.student,
+            team=at.entrant.team,
             attempt=at.attempt,
             name=name,
             file=digest,
@@ -133,8 +149,8 @@ def pick(at: Desk, submission_id: int | None) -> None:
     """Make one submission count, or with None go back to the best on public rows."""
     if at.closed:
         raise Refused("Your pick was frozen at your deadline.")
-    Enrolment.objects.select_for_update().get(id=at.student.id)
-    at.submissions.update(picked=False)
+    at = _locked(at)
+    at.submissions.filter(picked=True).update(picked=False)
     if submission_id is not None:
         scored = at.submissions.filter(id=submission_id, result__status=Status.SCORED)
         if not scored.update(picked=True):

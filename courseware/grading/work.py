@@ -50,4 +50,4 @@ def grade(lease: Lease) -> None:
             .exists()
         ):
             raise GraderFailed("The task changed while it was being graded.")
-        results.record(row)
+        results.record(row, free=lease.job.details.get("free", False))

@@ -3,18 +3,35 @@
 from datetime import datetime
 from typing import Any
 
-from django.http import HttpRequest
+from django.http import Http404, HttpRequest
+from django.shortcuts import get_object_or_404
 from django.template.loader import render_to_string
 from django.urls import reverse
+from django.utils import timezone
 
+from courseware.assessments.listing import published
 from courseware.attempts.release import Releases
+from courseware.competitions.boards import can_rank
+from courseware.courses.models import Enrolment
 from courseware.grading import counting
 from courseware.grading.models import Submission
-from courseware.grading.submitting import Desk
+from courseware.grading.submitting import Desk, desk
 from courseware.ui import charts
 from courseware.ui.results import result_context
 
 LISTED = 50  # of the latest submissions
+
+
+def find_desk(me: Enrolment, slug: str, task: str) -> Desk:
+    work = get_object_or_404(published(me.course), slug=slug)
+    for item in work.task_items:
+        if item.task and item.task.slug == task:
+            return desk(work, item.task, me, timezone.now())
+    raise Http404
+
+
+def has_leaderboard(at: Desk) -> bool:
+    return at.assessment.policy.leaderboard != "off" and can_rank(at.task)
 
 
 def private_released(at: Desk, now: datetime) -> bool:
@@ -24,8 +41,13 @@ def private_released(at: Desk, now: datetime) -> bool:
 
 
 def history_context(at: Desk, now: datetime, private: bool) -> dict[str, Any]:
-    entries = counting.entries(at.submissions)
+    every_attempt = counting.reported(at.entrant.submissions.filter(task=at.task), at.assessment)
+    entries = [e for e in every_attempt if e.attempt == (at.attempt.id if at.attempt else None)]
     counted = counting.counted(entries, at.penalty)
+    counts = counted.id if counted else None
+    if private and at.assessment.policy.ladder:
+        entries = counting.entries(at.submissions)
+    makers = {member.id: member for member in at.entrant.members} if at.entrant.team else {}
     metrics = at.task.current.card.task.metrics if at.task.current else ()
     numbered = list(enumerate(entries, start=1))
     return {
@@ -41,13 +63,15 @@ def history_context(at: Desk, now: datetime, private: bool) -> dict[str, Any]:
                 "id": entry.id,
                 "created": entry.created,
                 "state": entry.status or "waiting",
+                "by": makers.get(entry.student),
+                "held": entry.held,
                 "score": entry.score,
                 "mark": entry.private_mark if private else entry.public_mark,
                 "penalty": at.penalty(entry.created),
-                "counts": entry is counted,
+                "counts": entry.id == counts,
             }
             for number, entry in reversed(numbered)
-            if number > len(entries) - LISTED or entry is counted
+            if number > len(entries) - LISTED or entry.id == counts
         ],
     }
 

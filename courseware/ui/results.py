@@ -4,6 +4,7 @@ from typing import Any
 
 from courseware import files
 from courseware.courses.models import Unit
+from courseware.grading import withholding
 from courseware.grading.models import Result, Submission
 from courseware.jobs.queue import ahead_of
 from courseware.ui import charts
@@ -13,11 +14,12 @@ from grader.grading.limits import code_text
 
 def _standing(result: Result, standing: Standing) -> dict[str, Any]:
     metrics = result.version.card.task.metrics
+    shown = [key for key in metrics if key in standing.scores]
     return {
         "standing": standing,
         "deciding": standing.scores.get(metrics[0]) if metrics else None,
         "metric": metrics[0] if metrics else "",
-        "scores": [(key, standing.scores[key], result.report.train.get(key)) for key in metrics],
+        "scores": [(key, standing.scores[key], result.report.train.get(key)) for key in shown],
         "scale": charts.scale(metrics[0], standing) if metrics else None,
         "histogram": charts.histogram(standing.residuals),
         "matrix": charts.shaded(standing.confusion) if standing.confusion else None,
@@ -33,14 +35,16 @@ def _diagnoses(report: Report, course_id: int) -> list[tuple[object, Unit | None
 
 
 def result_context(submission: Submission, course_id: int, private: bool) -> dict[str, Any]:
-    """Private rows enter a page here and nowhere else."""
+    """Private rows, and all that the Ladder keeps back, enter a result's page here alone."""
     result = submission.result
     if result is None:
         return {"submission": submission, "ahead": submission.job and ahead_of(submission.job)}
-    report = result.report
+    report, held = (result.report, False) if private else withholding.told(submission, result)
     return {
         "submission": submission,
         "report": report,
+        "held": held,
+        "laddered": not private and submission.assessment.policy.ladder,
         "diagnoses": _diagnoses(report, course_id),
         "public": _standing(result, report.public) if report.public else None,
         "private": _standing(result, result.private) if private and result.private else None,

@@ -1,4 +1,4 @@
-"""One of the student's own submissions."""
+"""One of the student's own submissions, or their team's."""
 
 from django.http import FileResponse, Http404, HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, render
@@ -8,6 +8,7 @@ from django.utils import timezone
 from courseware.courses.access import member
 from courseware.courses.models import Enrolment
 from courseware.grading import submitting
+from courseware.grading.entrants import owner_of
 from courseware.grading.models import Submission
 from courseware.portal import workbench
 from courseware.ui.downloads import stored_file
@@ -15,7 +16,11 @@ from courseware.ui.results import code_of, result_context
 
 
 def _own(me: Enrolment, submission_id: int) -> Submission:
-    return get_object_or_404(me.submissions.select_related("job", "result"), id=submission_id)
+    ours = Submission.objects.filter(student__course=me.course).select_related("job", "result")
+    found = get_object_or_404(ours, id=submission_id)
+    if found.student_id != me.id and me not in owner_of(found).members:
+        raise Http404
+    return found
 
 
 def _desk(me: Enrolment, submission: Submission) -> submitting.Desk:

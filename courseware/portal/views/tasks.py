@@ -1,17 +1,15 @@
 """A model task's page: its data, the editor, submitting and picking."""
 
 from django.http import FileResponse, Http404, HttpRequest, HttpResponse, JsonResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import redirect, render
 from django.urls import path
 from django.utils import timezone
 from django.views.decorators.http import require_POST
 
 from courseware import files
-from courseware.assessments.listing import published
 from courseware.courses.access import member
 from courseware.courses.models import Enrolment
 from courseware.grading import submitting
-from courseware.grading.submitting import Desk
 from courseware.portal import workbench
 from courseware.refusal import Refused
 from courseware.ui.downloads import stored_file
@@ -20,21 +18,13 @@ from courseware.ui.results import code_of, result_context
 from grader.grading import limits
 
 
-def _desk(me: Enrolment, slug: str, task: str) -> Desk:
-    work = get_object_or_404(published(me.course), slug=slug)
-    for item in work.task_items:
-        if item.task and item.task.slug == task:
-            return submitting.desk(work, item.task, me, timezone.now())
-    raise Http404
-
-
 def _text(sources: dict[str, str], name: str) -> str:
     return files.get(sources[name]).decode("utf-8-sig", "replace") if name in sources else ""
 
 
 @member
 def task_page(request: HttpRequest, me: Enrolment, slug: str, task: str) -> HttpResponse:
-    at, now = _desk(me, slug, task), timezone.now()
+    at, now = workbench.find_desk(me, slug, task), timezone.now()
     version = at.task.current
     if version is None:
         context = {"desk": at, "why": submitting.unready_because(at.task)}
@@ -44,6 +34,7 @@ def task_page(request: HttpRequest, me: Enrolment, slug: str, task: str) -> Http
     context = workbench.history_context(at, now, private) | {
         "card": version.card,
         "downloads": version.downloads,
+        "leaderboard": workbench.has_leaderboard(at),
         "points": next(i.points for i in at.assessment.task_items if i.task_id == at.task.id),
         "prompt": _text(version.sources, "prompt.md"),
         "code": code_of(script) if script else _text(version.sources, "starter.py"),
@@ -56,7 +47,7 @@ def task_page(request: HttpRequest, me: Enrolment, slug: str, task: str) -> Http
 
 @member
 def download(request: HttpRequest, me: Enrolment, slug: str, task: str, name: str) -> FileResponse:
-    version = _desk(me, slug, task).task.current
+    version = workbench.find_desk(me, slug, task).task.current
     if version is None or name not in version.downloads:
         raise Http404
     return stored_file(version.downloads[name], name)
@@ -65,7 +56,7 @@ def download(request: HttpRequest, me: Enrolment, slug: str, task: str, name: st
 @require_POST
 @member
 def submit(request: HttpRequest, me: Enrolment, slug: str, task: str) -> HttpResponse:
-    at, now = _desk(me, slug, task), timezone.now()
+    at, now = workbench.find_desk(me, slug, task), timezone.now()
     if upload := request.FILES.get("file"):
         name, content = upload.name or "", upload.read()
     else:
@@ -82,7 +73,7 @@ def pick(request: HttpRequest, me: Enrolment, slug: str, task: str) -> HttpRespo
     chosen = request.POST.get("submission", "")
     if chosen and not chosen.isdecimal():
         raise Refused("Choose a submission from your history.")
-    submitting.pick(_desk(me, slug, task), int(chosen[:18]) if chosen else None)
+    submitting.pick(workbench.find_desk(me, slug, task), int(chosen[:18]) if chosen else None)
     return redirect("task", me.course_id, slug, task)
 
 

@@ -17,6 +17,7 @@ BARS = 12
 _LOOKED_AT = 2_000  # values, to tell dates and sentences from categories
 _LONGEST_LABEL = 200
 _NAMES_ROWS = re.compile(r"(?i:(^|[\W_])(id|key|index|no|nr)\.?$|^unnamed: )|[a-z]I[dD]$")
+_MEASUREMENT = r"\W?\d[\d., ]{0,30}\D{0,8}$"
 
 
 def read(content: bytes) -> pd.DataFrame:
@@ -48,7 +49,11 @@ def _is_identifier(name: str, values: "pd.Series[Any]", holds: Holds, distinct: 
     if holds is Holds.WHOLE_NUMBERS:
         counts_up = float(values.max()) - float(values.min()) == len(values) - 1
         return counts_up or bool(_NAMES_ROWS.search(name))
-    return holds is Holds.CATEGORIES
+    if holds is not Holds.CATEGORIES:
+        return False
+    # Measurements with a unit or a stray word all differ too. The audit points them out.
+    measured = values.head(_LOOKED_AT).astype(str).str.match(_MEASUREMENT).mean() > 0.8
+    return not measured or bool(_NAMES_ROWS.search(name))
 
 
 def _spelt(value: Any, holds: Holds) -> str:

@@ -1,0 +1,78 @@
+"""A task's leaderboard. It stores nothing, so a regrade, a pick or a move shows at once."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from datetime import datetime
+from typing import NamedTuple
+
+from courseware.assessments.models import Assessment
+from courseware.bank.models import Task
+from courseware.competitions.contenders import Contender, contenders
+from courseware.competitions.ranking import Place, ranked
+from courseware.grading.models import Result
+from grader.contract import Anchors, Score, TaskCard
+from grader.scoring.catalogue import METRICS, Metric
+
+_ERRORS_IN_95 = 1.96
+
+
+class Entry(NamedTuple):
+    contender: Contender
+    place: Place
+    public_rank: int
+
+
+@dataclass(frozen=True)
+class Board:
+    metric: Metric
+    private: bool
+    rows: int  # that the scores come from
+    anchors: Anchors | None
+    entries: list[Entry]
+
+
+def can_rank(task: Task) -> bool:
+    """A function exercise has no score to rank by."""
+    return bool(task.current and task.current.card.task.metrics)
+
+
+def _with_usual_interval(score: float, card: TaskCard, metric: Metric) -> Score:
+    """An entry's own interval would tell more than the Ladder does, so it gets the reference's.
+
+    Full marks lie one standard error from the reference, and the task's page shows both.
+    """
+    span = card.anchors
+    if card.task.thresholds or span is None or span.reference is None or span.full is None:
+        return Score(score)
+    reach = _ERRORS_IN_95 * abs(span.reference - span.full)
+    if metric.higher_is_better:
+        return Score(score, score - reach, min(score + reach, metric.perfect))
+    return Score(score, max(score - reach, metric.perfect), score + reach)
+
+
+def _scores(submissions: Iterable[int], side: str) -> list[tuple[int, Score]]:
+    columns = (f"{side}_{column}" for column in ("score", "low", "high"))
+    found = Result.objects.filter(current_for__in=submissions).values_list("submission", *columns)
+    return [(row[0], Score(*row[1:])) for row in found if row[1] is not None]
+
+
+def board(assessment: Assessment, task: Task, private: bool, now: datetime) -> Board:
+    """Without `private`, it reads nothing of the private rows."""
+    assert task.current
+    card = task.current.card
+    metric = METRICS[card.task.metrics[0]]
+    field = {each.entry.id: each for each in contenders(assessment, task, now)}
+    if assessment.policy.ladder:
+        told = ((key, each.entry.score or 0) for key, each in field.items())
+        public = [(key, _with_usual_interval(score, card, metric)) for key, score in told]
+    else:
+        public = _scores(list(field), "public")
+    places, anchors = ranked(public, metric), card.anchors
+    public_ranks = {place.submission: place.rank for place in places}
+    if private:
+        places = ranked(_scores(list(public_ranks), "private"), metric)
+        leader = Result.objects.filter(current_for=places[0].submission).first() if places else None
+        anchors = leader.private.anchors if leader and leader.private else None
+    entries = [Entry(field[p.submission], p, public_ranks[p.submission]) for p in places]
+    rows = card.private_rows if private else card.public_rows
+    return Board(metric, private, rows, anchors, entries)

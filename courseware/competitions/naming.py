@@ -1,0 +1,29 @@
+"""What the entrants on one page of a leaderboard are called."""
+
+from collections.abc import Sequence
+
+from courseware.assessments.models import Assessment
+from courseware.bank.models import Task
+from courseware.competitions.aliases import Aliases
+from courseware.competitions.contenders import Contender
+from courseware.courses.models import Enrolment
+
+
+def aliases(assessment: Assessment, task: Task, listed: Sequence[Contender]) -> dict[int, str]:
+    """By submission. A team's own name might give its members away, so it has an alias too."""
+    names = Aliases(assessment, task)
+    return {
+        each.entry.id: f"Team {names.of(each.team)}"
+        if each.team
+        else names.of(each.members[0].seat)
+        for each in listed
+    }
+
+
+def names(assessment: Assessment, listed: Sequence[Contender]) -> dict[int, str]:
+    teams = dict(assessment.teams.values_list("id", "name"))
+    people = Enrolment.objects.select_related("user").in_bulk([c.members[0].id for c in listed])
+    return {
+        each.entry.id: teams[each.team] if each.team else str(people[each.members[0].id])
+        for each in listed
+    }

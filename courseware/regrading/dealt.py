@@ -4,7 +4,7 @@ from collections import Counter
 from dataclasses import dataclass
 from fractions import Fraction
 
-from django.db.models import Q, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from courseware.assessments.models import Assessment
 from courseware.attempts.models import Slot
@@ -30,8 +30,10 @@ class Given:
 
 
 def slots_of(assessment: Assessment, question: Question) -> QuerySet[Slot]:
+    """Found by their variants: a join from the attempts would read every slot of every paper."""
     variants = Variant.objects.filter(version__question=question)
-    return Slot.objects.filter(attempt__assessment=assessment, variant__in=variants).order_by()
+    here = Exists(assessment.attempts.filter(id=OuterRef("attempt")))
+    return Slot.objects.filter(here, variant__in=variants).order_by()
 
 
 def variants_of(assessment: Assessment, question: Question) -> QuerySet[Variant]:

@@ -51,7 +51,7 @@ def refresh(regrade: Regrade) -> None:
 
 
 @transaction.atomic
-def apply(by: Enrolment, regrade: Regrade, edition: int, why: str) -> None:
+def apply(by: Enrolment, regrade: Regrade, edition: int | None, why: str) -> None:
     """`edition` names the preview that the instructor read."""
     found = _locked(regrade, Regrade.State.READY)
     if not 0 < len(why.strip()) <= MAX_REASON:

@@ -18,7 +18,7 @@ class Description:
 
 
 def _of_variant(variant: questions.Variant) -> dict[str, str]:
-    facts = {}
+    facts: dict[str, str] = {}
     for number, section in enumerate(questions.solution(variant, 0).sections):
         part = f" of part {number}" if number else ""
         facts |= {f"Key{part}": section.key, f"Explanation{part}": section.explanation}

@@ -50,7 +50,7 @@ def _publish(like: QuestionVersion, content: dict[str, Any]) -> Variant:
 def changes_bank(regrade: Regrade) -> bool:
     """Not if the question has since been reworded, or, for an undo, edited in any way."""
     latest, done = regrade.question_latest, regrade.undoes
-    if regrade.action != Regrade.Action.KEY or latest is None:
+    if regrade.action != Regrade.Action.KEY or latest is None or latest.generated:
         return False
     if done:
         return changes_bank(done) and latest.variants.get(number=0).data == done.corrected

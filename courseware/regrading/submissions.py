@@ -20,7 +20,7 @@ from courseware.refusal import Refused
 from courseware.regrading.models import Regrade, ResultChange
 from courseware.regrading.standing import Behind
 from grader import contract, grading
-from grader.contract import Mode, Owner, Status
+from grader.contract import Kind, Mode, Owner, Status
 from grader.scoring.catalogue import needs_probabilities
 
 BATCH = 25
@@ -46,6 +46,8 @@ def _may_end_otherwise(row: Result, new: contract.Task) -> bool:
         return False
     if old.limits != new.limits or needs_probabilities(old) != needs_probabilities(new):
         return True
+    if new.kind is Kind.FUNCTION:  # it may have been turned away by the old reference's examples
+        return status is Status.INVALID
     judged = [(task.metrics[:1], task.positive, task.predictions_file) for task in (old, new)]
     return status is Status.INVALID and judged[0] != judged[1]
 

@@ -10,7 +10,7 @@ from django.db.models import F, QuerySet
 from django.utils import timezone
 
 from courseware.courses import audit
-from courseware.jobs.models import Job
+from courseware.jobs.models import Job, Priority
 from courseware.jobs.queue import Lease, enqueue
 from courseware.jobs.registry import handler
 from courseware.refusal import Refused
@@ -67,7 +67,7 @@ def _switch(regrade: Regrade, lease: Lease) -> None:
         subject.switch(regrade)
         Regrade.objects.filter(id=regrade.undoes_id or 0).update(state=Regrade.State.UNDONE)
         audit.record(regrade.by, f"Regrade {regrade.id}. {regrade}", regrade.why)
-        job = enqueue("regrade_record", regrade.id, lease.job.priority)
+        job = enqueue("regrade_record", regrade.id, Priority.CONTENT)
         Regrade.objects.filter(id=regrade.id).update(applied=timezone.now(), job=job)
 
 

@@ -32,7 +32,6 @@ class KeyForm(forms.Form):
 
 
 class ApplyForm(forms.Form):
-    edition = forms.IntegerField(widget=forms.HiddenInput)
     why = forms.CharField(
         label="Reason", help_text="It goes in the audit trail.", max_length=MAX_REASON
     )

@@ -62,10 +62,11 @@ def regrade(request: HttpRequest, me: Enrolment, regrade_id: int) -> HttpRespons
     if action in ("refresh", "discard"):
         (deciding.refresh if action == "refresh" else deciding.discard)(found)
         return redirect(request.path)
-    form = ApplyForm(posted(request), initial={"edition": found.edition, "why": found.why})
+    form = ApplyForm(posted(request), initial={"why": found.why})
     if form.is_valid():
         with refusals_on(form):
-            deciding.apply(me, found, form.cleaned_data["edition"], form.cleaned_data["why"])
+            read = found.edition if request.POST.get("edition") == str(found.edition) else None
+            deciding.apply(me, found, read, form.cleaned_data["why"])
             return redirect(request.path)
     context: dict[str, object] = {"regrade": found, "form": form}
     context["working"] = found.job is not None and found.job.finished is None

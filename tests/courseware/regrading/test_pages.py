@@ -107,3 +107,18 @@ def test_queries_do_not_grow_with_the_class(world, as_):
         counts.append(len([query for query in queries if "jobs_job" not in query["sql"]]))
         steps.deciding.discard(regrade)
     assert counts[1] <= counts[0]
+
+
+def test_an_old_tab_is_shown_the_new_preview_before_it_can_apply(world, as_):
+    regrade = steps.previewed(steps.propose_key(world, "1/3"))
+    client, url = (
+        as_(world.instructor),
+        reverse("teach:regrade", args=[world.course.id, regrade.id]),
+    )
+    client.post(url, {"action": "refresh"})
+    drain()
+    page = client.post(url, {"edition": 1, "why": "It was wrong"})
+    assert "preview has changed" in page.text
+    assert 'name="edition" value="2"' in page.text
+    client.post(url, {"edition": 2, "why": "It was wrong"})
+    assert steps.previewed(regrade).state == "applied"

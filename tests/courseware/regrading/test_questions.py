@@ -7,11 +7,15 @@ import pytest
 import time_machine
 from django.utils import timezone
 
+from courseware.assessments import loading
 from courseware.attempts import starting
 from courseware.attempts.marking import retotal
 from courseware.bank.models import Variant
+from courseware.gradebook import entering
+from courseware.gradebook.columns import columns_of
 from courseware.refusal import Refused
 from courseware.regrading import deciding, effects, proposing, redrawing, slots
+from grader.authoring.folder import load_course
 from tests.courseware import cast, doing
 from tests.courseware.regrading import steps
 from tests.courseware.regrading.steps import applied, marks, moves, previewed, propose_key
@@ -118,6 +122,20 @@ def test_an_override_and_a_persons_credit_survive(sat):
     assert marks(sat) == [Fraction(7, 4), Fraction(5, 4)]
     assert moves(regrade) == {}
     assert effects.stored(regrade).tally["overridden"] == 2
+
+
+def test_a_mark_typed_in_the_gradebook_survives_and_is_not_listed(sat):
+    column = next(column for column in columns_of(sat.course) if column.source == sat.quiz)
+    typed = entering.Change(sat.student, Fraction(7, 2), replaces=0)
+    entering.enter(sat.instructor, column, [typed], "Oral retake")
+    assert moves(applied(propose_key(sat, "1/3"))) == {"classmate": (1, 2)}
+    assert marks(sat) == [Fraction(7, 2), 2]
+
+
+def test_loading_the_old_folder_again_does_not_bring_the_wrong_key_back(sat):
+    applied(propose_key(sat, "0.5"))
+    loading.apply(sat.course, loading.plan(sat.course, load_course(cast.FOLDER)))
+    assert steps.question(sat).current.content["answer"] == 0.5
 
 
 def test_the_preview_follows_late_penalties_and_the_attempt_that_counts(world):

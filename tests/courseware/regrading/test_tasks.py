@@ -5,6 +5,7 @@ from datetime import timedelta
 
 import pytest
 import time_machine
+from django.urls import reverse
 from django.utils import timezone
 
 from courseware.bank import engine, versions
@@ -13,6 +14,7 @@ from courseware.jobs import queue, runner
 from courseware.jobs.models import Job, Priority
 from courseware.refusal import Refused
 from courseware.regrading import effects, proposing, set_aside, submissions
+from grader.authoring.tasks import parse_task
 from grader.contract import Report, Result, Status
 from tests.courseware import doing
 from tests.courseware.cast import FOLDER, REFERENCE, STARTER
@@ -36,7 +38,11 @@ def lab(world):
 def runs(monkeypatch):
     """The names of the files that are run from now on."""
     grade, names = engine.grader().grade, []
-    spy = lambda prepared, name, *more: names.append(name) or grade(prepared, name, *more)  # noqa: E731
+
+    def spy(prepared, name, *more):
+        names.append(name)
+        return grade(prepared, name, *more)
+
     monkeypatch.setattr(engine.grader(), "grade", spy)
     return names
 
@@ -128,6 +134,25 @@ def test_a_version_left_by_a_folder_load_waits_for_its_regrade(lab):
     assert (versions_in_use(lab), marks(lab, lab.lab)) == ({waiting.id}, [10, 10])
 
 
+def test_a_function_exercise_is_marked_again_by_a_mended_reference(world, as_):
+    def double(body):
+        return f"def double(x):\n    return {body}\n".encode()
+
+    manifest = b'title = "Double"\nkind = "function"\nfunctions = ["double"]\ngenerate = "cases.py"'
+    cases = b"def generate(rng):\n    return {'double': [(n,) for n in range(1, 21)]}\n"
+    sources = {"task.toml": manifest, "cases.py": cases, "reference.py": double("3 * x")}
+    folder = parse_task("line", sources)
+    versions.store_task_files(folder)
+    version = versions.switch_task(world.course, folder)
+    runner.drain()
+    doing.submit(world.lab, world.student, double("x + x"))
+    assert doing.cell(world.lab, world.student).earned == 0
+    sent = {"base": version.id, "reference": double("2 * x").decode(), "generate": cases.decode()}
+    as_(world.instructor).post(reverse("teach:regrade_task", args=[world.course.id, "line"]), sent)
+    applied(world.course.regrades.get())
+    assert doing.cell(world.lab, world.student).earned == 10
+
+
 def test_a_faulty_reference_is_named_and_changes_nothing(lab):
     regrade = previewed(propose_task(lab, reference=b"raise ValueError('no model')\n"))
     assert regrade.state == "failed"
@@ -149,8 +174,8 @@ def test_a_higher_limit_runs_again_only_what_failed(lab, runs):
 def test_a_grader_failure_shows_in_the_preview_and_never_as_the_students(lab, monkeypatch):
     break_grader(monkeypatch)
     regrade = propose_task(lab, data=WITHOUT_B)
-    for _ in range(3):
-        with time_machine.travel(timezone.now() + timedelta(hours=_)):
+    for hours in range(3):
+        with time_machine.travel(timezone.now() + timedelta(hours=hours)):
             through_retries()
     regrade.refresh_from_db()
     assert effects.stored(regrade).tally["set_aside"] == 2

@@ -43,8 +43,16 @@ def _handed_in(assessments: Iterable[Assessment]) -> QuerySet[Attempt]:
 
 
 def _waiting(assessments: Iterable[Assessment]) -> QuerySet[Slot]:
-    attempts = _handed_in(assessments).filter(waiting=True)
+    attempts = _handed_in(assessments).filter(waiting=True).exclude(ending=Attempt.Ending.PAPER)
     return Slot.objects.filter(attempt__in=attempts, waiting=True, override=None, dropped=False)
+
+
+def on_paper(assessments: list[Assessment]) -> list[tuple[Assessment, int]]:
+    """Printed papers whose marks have yet to be entered. Their answers are in no pile."""
+    exams = [each for each in assessments if each.is_exam]
+    papers = _handed_in(exams).filter(waiting=True, ending=Attempt.Ending.PAPER)
+    counts = dict(papers.order_by().values_list("assessment").annotate(Count("id")))
+    return [(exam, counts[exam.id]) for exam in exams if exam.id in counts]
 
 
 def marked(assessments: Iterable[Assessment]) -> QuerySet[Ticket]:
@@ -71,7 +79,8 @@ def piles(assessments: list[Assessment], now: datetime) -> list[Pile]:
         )
         return {(row["work"], row["slug"]): row["n"] for row in grouped.annotate(n=Count("id"))}
 
-    waiting, done = tally(_waiting(assessments), ""), tally(marked(assessments), "slot__")
+    begun = Assessment.objects.filter(id__in=[a.id for a in assessments], rubrics__isnull=False)
+    waiting, done = tally(_waiting(assessments), ""), tally(marked(set(begun.only("id"))), "slot__")
     keys = sorted(waiting.keys() | done.keys())
     return [
         Pile(assessment, key[1], waiting.get(key, 0), done.get(key, 0))

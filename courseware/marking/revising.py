@@ -24,7 +24,7 @@ from courseware.marking.models import Rubric, RubricItem, Verdict
 from courseware.refusal import Refused
 
 JOB = "follow_rubric"
-BATCH = 10  # marks in one transaction
+BATCH = 5  # marks in one transaction
 
 
 @dataclass(frozen=True)

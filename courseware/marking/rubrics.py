@@ -69,6 +69,11 @@ def shares_of(rubric: Rubric) -> dict[int, Fraction]:
     return dict(rubric.items.values_list("id", "share"))
 
 
+def reaches_full(rubric: Rubric) -> bool:
+    """Whether ticks alone can earn all the points."""
+    return sum(item.share for item in rubric.items.all() if item.share > 0) >= Fraction(999, 1000)
+
+
 def _shape(criteria: tuple[Criterion, ...]) -> str:
     return sha256(" ".join(str(criterion.share) for criterion in criteria).encode()).hexdigest()
 

@@ -9,6 +9,7 @@ from courseware.marking import notes, piles, reviews, rubrics
 
 register = template.Library()
 register.filter(notes.notes)
+register.filter(rubrics.reaches_full)
 register.filter(reviews.shows_points)
 
 
@@ -24,4 +25,4 @@ def open_reviews(assessment: Assessment) -> int:
 
 @register.filter
 def is_open(slot: Slot) -> bool:
-    return bool(slot.awarded and rubrics.open_sections(slot))
+    return bool((slot.waiting or slot.awarded) and rubrics.open_sections(slot))

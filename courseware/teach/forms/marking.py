@@ -23,6 +23,7 @@ class PointsField(forms.DecimalField):
     def __init__(
         self, now: Fraction | None, most: Fraction, signed: bool = False, **options: Any
     ) -> None:
+        options.setdefault("required", False)
         top = rounded(most, PLACES)
         self.exact = {top: most, -top: -most} | ({} if now is None else {rounded(now, PLACES): now})
         super().__init__(
@@ -32,7 +33,7 @@ class PointsField(forms.DecimalField):
             max_digits=9,
             decimal_places=PLACES,
             widget=forms.NumberInput({"step": "any"}),
-            **{"required": False} | options,
+            **options,
         )
 
     def clean(self, value: Any) -> Fraction | None:

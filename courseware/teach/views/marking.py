@@ -30,6 +30,7 @@ def overview(request: HttpRequest, me: Enrolment) -> HttpResponse:
     listed = list(assessments_of(me.course))
     context = {
         "piles": sorted(piles.piles(listed, timezone.now()), key=lambda pile: not pile.waiting),
+        "papers": piles.on_paper(listed),
         "projects": scoring.progress(listed),
         "reviews": reviews.of_course(me.course).filter(replied=None).count(),
     }

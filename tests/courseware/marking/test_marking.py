@@ -12,6 +12,8 @@ from courseware.attempts import saving, timing
 from courseware.attempts.models import Slot
 from courseware.bank.models import Variant
 from courseware.gradebook.cells import State
+from courseware.invigilation import papers
+from courseware.jobs.runner import drain
 from courseware.marking.models import Ticket
 from grader import questions
 from tests.courseware import cast, doing
@@ -203,3 +205,12 @@ def test_a_tickets_code_opens_nothing_in_another_course(world, as_):
     code = Ticket.objects.create(slot=essay(world, world.student)).code
     address = reverse("teach:mark", args=[world.outsider.course_id, code])
     assert as_(world.outsider).get(address).status_code == 404
+
+
+def test_printed_papers_are_listed_but_are_in_no_pile(world, as_):
+    papers.prepare(world.instructor, doing.fresh(world.exam), None)
+    drain()
+    assert scenes.take(world, world.assistant) is None
+    page = words(as_(world.assistant).get(url(world, "teach:marking")))
+    assert "Exams on paper Sums exam 2 waiting" in page
+    assert "Open questions" not in page

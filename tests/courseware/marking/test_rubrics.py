@@ -64,6 +64,7 @@ def test_items_can_be_removed_and_deductions_added(world, as_):
     assert earned(world, world.student) == [4]
     mark(client, answer_url(world, slot), [0, 1])
     assert earned(world, world.student) == [2.5]
+    assert "less than the full points" in client.get(scenes.pile_url(world)).text
 
 
 def test_thirds_survive_a_change_of_wording(world, as_):

@@ -69,12 +69,12 @@ def questions_part(share: Fraction, points: Fraction, penalty: Fraction, waiting
 def tasks_part(
     made: Sequence[counting.Entry], points: Mapping[int, Fraction], penalty: counting.Penalty
 ) -> Part:
-    part = Part(waiting=counting.unsettled(made))
+    waiting, parts = counting.unsettled(made), []
     for task, worth in points.items():
         if entry := counting.counted((e for e in made if e.task == task), penalty):
-            public, final = (worth * entry.share(penalty, private) for private in (False, True))
-            part += Part(public, final, late=penalty(entry.created) > 0, from_model=True)
-    return part
+            public, final = worth * entry.share(penalty, False), worth * entry.share(penalty, True)
+            parts.append(Part(public, final, waiting, bool(penalty(entry.created)), True))
+    return sum(parts[1:], parts[0]) if parts else Part(waiting=waiting)
 
 
 def counting_attempt(

@@ -1,5 +1,6 @@
 """Reading a column of marks from a file, and saying what it would change."""
 
+import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
@@ -22,6 +23,7 @@ LIMITS = TableLimits(size=5 * MB, unpacked=50 * MB, rows=20_000, columns=500, ce
 NO_MARK = frozenset({"", "-", "–", "—", "waiting", "under way"})  # as exports write it
 WHO = ("username", "student id", "email")
 MARK = ("mark", "marks", "points", "score", "grade")
+_FIGURES = re.compile(r"[-−]?[\d.,/% ]+")
 
 
 def _folded(text: str) -> str:
@@ -92,12 +94,20 @@ def _mark_column(table: Table, who: int | None, column: Column) -> int | None:
     return found[0] if len(found) == 1 else None
 
 
+def _is_students_row(cells: Sequence[str], directory: Directory) -> bool:
+    """A heading may happen to be somebody's username, so the row must hold a value too."""
+    values = (
+        text for text in cells if text.casefold() in reading.WORDS or _FIGURES.fullmatch(text)
+    )
+    return any(map(directory.find, cells)) and any(values)
+
+
 def open_sheet(content: bytes, column: Column, directory: Directory) -> Sheet:
     try:
         table = read_rows(content, LIMITS)
     except TableError as error:
         raise Refused(f"The file can't be read: {error}. Nothing was changed.") from error
-    if any(map(directory.find, table.header)):  # there is no header: that row is a student's
+    if _is_students_row(table.header, directory):  # so the file has no header
         names = tuple(f"Column {number}" for number in range(1, len(table.header) + 1))
         table = replace(
             table, header=names, rows=(Row(table.header_line, table.header), *table.rows)

@@ -7,7 +7,7 @@ from fractions import Fraction
 from functools import cache
 from typing import NamedTuple
 
-from django.db.models import Case, Q, QuerySet, TextField, When
+from django.db.models import Case, QuerySet, TextField, When
 from django.db.models.functions import Cast, Coalesce
 
 from courseware.assessments.models import Assessment
@@ -35,13 +35,13 @@ def by_student(
         "student",
         "assessment",
         "sitting",
-        Q(handed_in__isnull=False),
+        Case(When(handed_in=None, then=0), default=1),
         Case(When(assessment__in=with_late, then=Coalesce("worked_until", "started"))),
         Cast("share", TextField()),
         "waiting",
     )
     fraction = cache(lambda text: None if text is None else Fraction(text))
     for student, assessment, sitting, handed_in, until, share, waiting in rows:
-        lean = LeanAttempt(sitting, handed_in, until, fraction(share), waiting)
+        lean = LeanAttempt(sitting, bool(handed_in), until, fraction(share), waiting)
         found[student, assessment].append(lean)
     return found

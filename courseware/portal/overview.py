@@ -3,7 +3,6 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import UTC, datetime
-from fractions import Fraction
 
 from django.urls import reverse
 
@@ -78,16 +77,4 @@ def due(works: Iterable[Work]) -> list[Work]:
     return sorted(
         (work for work in works if work.is_due),
         key=lambda work: (work.cell.state is not State.UNDER_WAY, work.window.closes or NEVER),
-    )
-
-
-def so_far(works: Iterable[Work]) -> Cell:
-    """The points of graded work that is marked or was missed."""
-    settled = (State.MARKED, State.MISSING)
-    cells = [work.cell for work in works if work.is_graded and work.cell.state in settled]
-    return Cell(
-        State.MARKED,
-        possible=sum((cell.possible for cell in cells), Fraction(0)),
-        earned=sum((cell.earned or Fraction(0) for cell in cells), Fraction(0)),
-        provisional=any(cell.provisional for cell in cells),
     )

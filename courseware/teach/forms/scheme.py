@@ -27,10 +27,10 @@ Model = TypeVar("Model", bound=BaseModel)
 
 
 def _amount(label: str, help_text: str = "", places: int = 4, **more: Any) -> forms.DecimalField:
-    options = {"required": False, "min_value": Decimal("0.01"), "max_value": Decimal(10_000)} | more
+    more = {"required": False, "min_value": Decimal("0.01"), "max_value": Decimal(10_000), **more}
     widget = forms.NumberInput({"step": "any"})
     return forms.DecimalField(
-        label=label, help_text=help_text, decimal_places=places, widget=widget, **options
+        label=label, help_text=help_text, decimal_places=places, widget=widget, **more
     )
 
 

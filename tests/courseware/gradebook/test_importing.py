@@ -42,7 +42,7 @@ def importer(world, desk, as_):
 @pytest.mark.parametrize(
     "content",
     [
-        b"username,mark\nstudent,7.5\nclassmate,0\n",
+        b"Student,mark\nstudent,7.5\nclassmate,0\n",
         "\ufeffOral, June\r\n\r\nNr;ID;Oral\r\n1;123;7,5\r\n;;\r\n2;456;0\r\n".encode(),
         "Name\tRoom\tScore\nStudent, Test\t4\t75%\nTEST CLASSMATE\t4\t0\n".encode("utf-16"),
         b"S@example.org,7.5\nclassmate,0\n",

@@ -10,12 +10,18 @@ from django.http import HttpRequest
 from django.utils import timezone
 
 from courseware.accounts.models import User
+from courseware.prepared import Prepared
 
 FREE_TRIES = 10
 PAUSE = timedelta(minutes=1)
 
+_active = Prepared(lambda user_id: User.objects.filter(id=user_id, is_active=True), int)
+
 
 class ThrottledBackend(ModelBackend):
+    def get_user(self, user_id: Any) -> User | None:
+        return _active.first(user_id)
+
     def authenticate(
         self,
         request: HttpRequest | None,

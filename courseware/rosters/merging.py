@@ -111,9 +111,9 @@ def _join_listings(into: dict[int, int]) -> None:
 _SETTLE_FIRST = {Attempt: _join_attempts, Submission: _join_picks, Extension: _join_extensions}
 
 
-def _move(into: dict[int, int]) -> set[int]:
-    """Returns the spare places that still hold something."""
-    holding = set()
+def _move(into: dict[int, int]) -> dict[int, set[str]]:
+    """Returns what each spare place still holds, if anything."""
+    holding = defaultdict(set)
     for rows, name in _pointing_at(list(into)):
         found = list(rows.values_list("pk", name))
         if settle := _SETTLE_FIRST.get(rows.model):
@@ -124,7 +124,7 @@ def _move(into: dict[int, int]) -> set[int]:
                 with transaction.atomic():
                     rows.model._base_manager.filter(pk=key).update(**{name: into[spare]})
             except IntegrityError:
-                holding.add(spare)
+                holding[spare].add(str(rows.model._meta.verbose_name))
     return holding
 
 
@@ -145,12 +145,14 @@ def merge(by: Enrolment, pairs: Sequence[Pair]) -> None:
             longer, active = max(kept.time_factor, spare.time_factor), kept.active or spare.active
             places.filter(id=kept.id).update(time_factor=longer, active=active)
         names = f"{spare} ({spare.user.username}) into {kept} ({kept.user.username})"
-        audit.record(by, f"Merged {names}")
+        left = ", ".join(sorted(holding.get(spare.id, ())))
+        why = left and f"Both had one of these, so the duplicate keeps its own: {left}."
+        audit.record(by, f"Merged {names}", why)
     users = [spare.user_id for _, spare in pairs]
     SignInCode.objects.filter(user__in=users, course_id=by.course_id).delete()
     places.filter(id__in=into).update(active=False)
     unopened = {spare.id for _, spare in pairs if not spare.user.has_usable_password()}
-    places.filter(id__in=unopened - holding).delete()
+    places.filter(id__in=unopened - holding.keys()).delete()
     forget_unused(users)
     if by.is_instructor:
         listed.copy_to_accounts(by, listed.listings(by.course).filter(enrolment__in=into.values()))

@@ -171,7 +171,7 @@ def read(table: Table, mapping: Mapping) -> Roster:
             roster.warnings.append(Note(row.line, reason))
             entry = replace(entry, email="")
         if stand_in := _stand_in(entry, roster.system):
-            roster.skipped.append(Note(stand_in, "it is nobody"))
+            roster.skipped.append(Note(stand_in, "it is not a real student"))
         elif reason := _no_student(entry, cells.get("role", "")):
             roster.skipped.append(Note(row.line, reason))
         elif reason := next(_faults(entry), "") or _repeat(entry, row.line, seen, roster.people):

@@ -98,6 +98,7 @@ def test_a_merge_moves_all_work_and_settles_every_clash(world):
     after = Enrolment.objects.in_bulk()
     assert (after[kept.id].time_factor, after[spare.id].active) == (Decimal("1.5"), False)
     assert spare.extensions.count() == 1
+    assert world.course.audit.first().why.endswith("its own: extension.")
 
 
 @pytest.mark.parametrize(

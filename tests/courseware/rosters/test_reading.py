@@ -154,7 +154,9 @@ def test_the_command_shows_people_without_making_a_data_folder(tmp_path):
         "username": "",
         "student_id": "epremiere",
     }
-    assert report["skipped"] == [{"where": "Canvas's test student", "reason": "it is nobody"}]
+    assert report["skipped"] == [
+        {"where": "Canvas's test student", "reason": "it is not a real student"}
+    ]
     assert list(tmp_path.iterdir()) == []
 
 

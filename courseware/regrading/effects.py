@@ -18,7 +18,7 @@ from pydantic import TypeAdapter
 from courseware.assessments.listing import assessments_of
 from courseware.courses.models import Role
 from courseware.gradebook.book import Book
-from courseware.grading.counting import NOT_THE_STUDENTS
+from courseware.grading.counting import NOT_THE_STUDENTS, as_reported
 from courseware.regrading.models import Regrade
 from grader.contract import Status
 
@@ -28,6 +28,7 @@ _OF_RESULT = {
     "merit": "public_merit",
     "public_mark": "public_mark",
     "private_mark": "private_mark",
+    "rung": "rung",
 }
 
 
@@ -84,7 +85,7 @@ def _results(regrade: Regrade, book: Book) -> Callable[[bool], None]:
         rows = regrade.results.values_list("submission", *columns)
         found = {row[0]: dict(zip(_OF_RESULT, row[1:], strict=True)) for row in rows}
         for entries in book.entries.values():
-            entries[:] = [entry._replace(**found.get(entry.id, {})) for entry in entries]
+            entries[:] = as_reported([e._replace(**found.get(e.id, {})) for e in entries])
 
     return put
 

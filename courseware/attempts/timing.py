@@ -6,6 +6,7 @@ from datetime import datetime
 from django.db import connection, transaction
 from django.db.models import QuerySet
 
+from courseware.assessments.models import Purpose
 from courseware.assessments.timetable import Timetable
 from courseware.attempts.clock import Clock
 from courseware.attempts.models import Attempt, Event
@@ -65,6 +66,8 @@ def follow_timetable(course: Course, attempts: QuerySet[Attempt], now: datetime)
 def reopen(attempt_id: int, minutes: int, now: datetime, why: str) -> Attempt:
     """Let the student go on with the last section, for at least this long."""
     attempt = Attempt.objects.select_for_update().get(id=attempt_id)
+    if attempt.assessment.purpose == Purpose.PROJECT:
+        raise Refused("A project is reopened by giving an extension.")
     later = Attempt.objects.filter(assessment=attempt.assessment_id, student=attempt.student_id)
     if not attempt.handed_in or later.filter(number__gt=attempt.number).exists():
         raise Refused("Only a student's latest attempt can be reopened, once it has ended.")

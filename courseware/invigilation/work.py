@@ -8,7 +8,7 @@ from courseware.jobs.queue import Lease
 from courseware.jobs.registry import handler
 from courseware.refusal import Refused
 
-BATCH = 5
+BATCH = 3
 
 
 @handler(papers.JOB)

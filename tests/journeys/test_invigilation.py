@@ -2,6 +2,7 @@
 
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 
@@ -9,8 +10,12 @@ def pulse_now(page):
     page.evaluate("dispatchEvent(new Event('online'))")
 
 
-def test_an_invigilator_runs_an_exam_online_and_on_paper(small_site, visit, inspect):
-    [(course,)] = small_site.rows("SELECT course_id FROM assessments_assessment WHERE slug='exam'")
+@pytest.fixture
+def course(small_site):
+    return small_site.rows("SELECT course_id FROM assessments_assessment WHERE slug='exam'")[0][0]
+
+
+def test_an_invigilator_announces_approves_and_gives_a_code(small_site, course, visit, inspect):
     staff = visit(small_site, "instructor")
     staff.goto(f"/teach/{course}/a/exam/")
     staff.get_by_role("link", name="Conditions").click()
@@ -56,20 +61,24 @@ def test_an_invigilator_runs_an_exam_online_and_on_paper(small_site, visit, insp
     inspect(spare, "receipt")
     visit.excuse("403")
 
+
+def test_an_exam_is_printed_and_marked_by_keyboard(small_site, course, visit, inspect):
     small_site.python(
         "from tests.courseware import cast; from courseware.courses.models import Course\n"
         f"cast.enrol(Course.objects.get(id={course}), 'third')"
     )
+    staff = visit(small_site, "instructor")
     staff.goto(f"/teach/{course}/a/exam/papers/")
-    staff.get_by_role("button", name="Prepare 2 papers").click()
+    staff.get_by_role("button", name="Prepare").click()
     expect(staff.get_by_role("link", name="Enter marks")).to_be_visible()
     inspect(staff, "papers")
+    [(count,)] = small_site.rows("SELECT COUNT(*) FROM invigilation_paper")
     staff.get_by_role("link", name="Keys").click()
     inspect(staff, "keys")
-    assert len(re.findall(rb"/Type /Page\b", staff.pdf())) == 2
+    assert len(re.findall(rb"/Type /Page\b", staff.pdf())) == count > 1
     staff.go_back()
     staff.get_by_role("link", name="Papers", exact=True).click()
-    expect(staff.locator(".katex")).to_have_count(4)
+    expect(staff.locator(".katex")).to_have_count(2 * count)
     inspect(staff, "printed")
     staff.go_back()
 

@@ -17,7 +17,7 @@ from courseware.teach.halls import Hall, find_hall
 from courseware.ui.questions import slot_blocks
 from grader import questions
 
-BUNDLE = 25  # papers to a print job
+BUNDLE = 20  # papers to a print job
 BY_NAME = [f"student__user__{name}" for name in ("last_name", "first_name", "username")]
 
 

@@ -6,7 +6,7 @@ from datetime import datetime
 from fractions import Fraction
 from typing import NamedTuple
 
-from django.db.models import BinaryField, BooleanField, Case, ExpressionWrapper, Q, QuerySet, When
+from django.db.models import BinaryField, Case, Q, QuerySet, When
 
 from courseware.assessments.models import Assessment
 from courseware.assessments.timetable import FEW
@@ -37,8 +37,8 @@ class Entry(NamedTuple):
     private_mark: float | None
     team: int | None = None
     turn: int = 0
-    laddered: bool = False  # its assessment has the Ladder
     rung: bytes | None = None
+    laddered: bool = False  # its assessment has the Ladder
     held: bool = False  # the Ladder kept its public score back, and it carries the last reported
 
     def share(self, penalty: Penalty, private: bool) -> Fraction:
@@ -52,12 +52,11 @@ def entries(submissions: QuerySet[Submission], laddered: Sequence[Assessment] = 
     columns = ("status", "public_score", "public_merit", "public_mark", "private_mark")
     fields = [*Entry._fields[:7], *(f"result__{column}" for column in columns), "team", "turn"]
     rows = submissions.filter(is_check=False)
-    if laddered:
-        on = Q(assessment__in=laddered)
-        rung = Case(When(on, then="result__rung"), output_field=BinaryField())
-        rows = rows.annotate(on=ExpressionWrapper(on, BooleanField()), rung=rung)
-        fields += ["on", "rung"]
-    return [Entry(*row) for row in rows.values_list(*fields)]
+    if not laddered:
+        return [Entry(*row) for row in rows.values_list(*fields)]
+    ids = {assessment.id for assessment in laddered}
+    rung = Case(When(assessment__in=ids, then="result__rung"), output_field=BinaryField())
+    return [Entry._make((*row, row[2] in ids, False)) for row in rows.values_list(*fields, rung)]
 
 
 def as_reported(made: list[Entry]) -> list[Entry]:
@@ -106,7 +105,7 @@ def by_student(
     laddered = [assessment for assessment in assessments if assessment.policy.ladder]
     supervised = {assessment.id for assessment in assessments if assessment.is_supervised}
     found: defaultdict[tuple[int, int], list[Entry]] = defaultdict(list)
-    shared = defaultdict(list)
+    shared: defaultdict[int, list[Entry]] = defaultdict(list)
     for entry in entries(submissions, laddered):
         key = entry.student, entry.assessment
         team = None if entry.assessment in supervised else entry.team or team_of.get(key)

@@ -26,6 +26,7 @@ GROUPS = 32
 # of unequal size put the estimate up to 2% off, so the bar is that much higher.
 _BAR = 1.02
 _ROUNDING = 1e-12
+_SCORE = struct.Struct("<d")
 
 
 def measure(scorer: "Scorer", hidden: "Predictions") -> bytes:
@@ -47,19 +48,15 @@ def measure(scorer: "Scorer", hidden: "Predictions") -> bytes:
     return struct.pack(f"<{1 + len(moves)}d", metric.gain(whole, 0), *moves)
 
 
-def _read(rung: bytes) -> tuple[float, tuple[float, ...]]:
-    numbers = struct.unpack(f"<{len(rung) // 8}d", rung)
-    return numbers[0], numbers[1:]
-
-
 def standard_error(one: bytes, other: bytes) -> float:
-    return math.dist(_read(one)[1], _read(other)[1])
+    return math.dist(*(struct.unpack_from(f"<{len(r) // 8 - 1}d", r, 8) for r in (one, other)))
 
 
 def climbs(rung: bytes, best: bytes) -> bool:
     if len(rung) != len(best):  # measured on other data, so there is nothing to compare with
         return True
-    score, to_beat = _read(rung)[0], _read(best)[0]
+    score: float = _SCORE.unpack_from(rung)[0]
+    to_beat: float = _SCORE.unpack_from(best)[0]
     noise = _ROUNDING * abs(to_beat)
     return score > to_beat and score - to_beat > _BAR * standard_error(rung, best) + noise
 

@@ -58,7 +58,7 @@ def _positive(target: Column) -> str | None:
 def likely_target(profile: Profile) -> Column | None:
     usable = [column for column in profile.columns if can_be_target(column)]
     named = [c for c in usable if c.name.lower() in ("target", "label", "class", "y", "outcome")]
-    return (named or [c for c in usable if not c.identifier] or [None])[-1]
+    return next(reversed(named or [c for c in usable if not c.identifier]), None)
 
 
 def can_be_target(column: Column) -> bool:

@@ -57,6 +57,12 @@ _STARTERS = {
     Kind.CLUSTERING: ("cluster", "KMeans(12, n_init=1)"),
     Kind.ANOMALY: ("ensemble", "IsolationForest(n_estimators=1)"),
 }
+_CONSTANTS = {
+    Kind.REGRESSION: ("dummy", "DummyRegressor()"),
+    Kind.CLASSIFICATION: ("dummy", "DummyClassifier()"),
+    Kind.CLUSTERING: ("cluster", "KMeans(1)"),
+    Kind.ANOMALY: ("ensemble", "IsolationForest(n_estimators=1, max_samples=1)"),
+}
 _EVEN_HANDED = ("f1", "f1_macro", "balanced_accuracy")  # metrics that reward finding rare classes
 
 
@@ -152,9 +158,15 @@ def script(
     )
 
 
-def starter(choices: Choices, features: Sequence[Column]) -> str:
-    model = Model("starter", "Starter", *_STARTERS[choices.kind])
-    return script(model, choices, features, 0, "  # a weak model: improve on it")
+def starters(choices: Choices, features: Sequence[Column]) -> list[str]:
+    """One with a weak model, and one that predicts a constant."""
+    return [
+        script(Model("starter", "Starter", *models[choices.kind]), choices, features, 0, remark)
+        for models, remark in (
+            (_STARTERS, "  # a weak model: improve on it"),
+            (_CONSTANTS, "  # it predicts a constant: put a real model here"),
+        )
+    ]
 
 
 def notebook(starter_code: str) -> str:

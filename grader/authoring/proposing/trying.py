@@ -24,6 +24,7 @@ from grader.scoring.catalogue import METRICS
 MOST_REHEARSED = 10_000  # rows
 REPEAT_BELOW = 2_000  # rows, where one split is too noisy to choose by
 REPEATS = 3
+FREE_MARK = 0.3  # the most that the starter may earn unchanged, on public or on private rows
 
 Progress = Callable[[float], None]
 
@@ -119,15 +120,18 @@ class _Trial:
             error = "No model could serve as the reference. See why below, and change the settings."
             self.outcome = replace(self.outcome, error=error)
             return
-        starter = scripts.starter(choices, features)
-        public = _graded(self.grader, ready, starter).report.public
+        for starter in scripts.starters(choices, features):
+            result = _graded(self.grader, ready, starter)
+            public, private = result.report.public, result.private
+            if public and private and max(public.mark or 0, private.mark or 0) <= FREE_MARK:
+                break
         texts = {
             "reference.py": codes[self.outcome.reference],
             "starter.py": starter,
             "starter.ipynb": scripts.notebook(starter),
             "prompt.md": prompts.prompt(choices, features),
         }
-        self.outcome = replace(self.outcome, texts=texts, starter_mark=public and public.mark)
+        self.outcome = replace(self.outcome, texts=texts, starter_mark=public.mark if public else 0)
 
 
 def try_out(

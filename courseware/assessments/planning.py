@@ -9,7 +9,7 @@ keeps its topic, and an assessment keeps what it names.
 from dataclasses import dataclass, field, replace
 from itertools import count
 
-from django.db.models import Prefetch
+from django.db.models import Prefetch, Q
 from pydantic import ValidationError
 
 from courseware.assessments import declaring
@@ -31,6 +31,7 @@ class Plan:
     folder: authored.Course
     found: str = ""  # the stamp of the course that it was made for
     digests: Digests = field(default_factory=dict)
+    last: Digests = field(default_factory=dict)
     changes: list[str] = field(default_factory=list)
     units: list[authored.Unit] = field(default_factory=list)
     questions: list[authored.Question] = field(default_factory=list)
@@ -41,6 +42,7 @@ class Plan:
     def spare(self, sort: str, slug: str | None, why: str) -> None:
         if slug and slug in self.retired[sort]:
             self.retired[sort].remove(slug)
+            self.digests[sort][slug] = self.last[sort][slug]  # so that a later load can retire it
             self.changes.append(f"Keep {sort} {slug}: {why}")
 
 
@@ -56,9 +58,10 @@ def unit_digest(unit: authored.Unit) -> str:
     return versions.digest_of(vars(unit) | {"topics": list(unit.topics.items())})
 
 
-def outlines(course: Course) -> dict[str, authored.Question]:
+def outlines(course: Course, *where: Q) -> dict[str, authored.Question]:
     """The live questions without their content, less generators that have only ever failed."""
-    live = course.questions.exclude(latest=None).exclude(current=None, latest__error__gt="")
+    live = course.questions.filter(*where).exclude(latest=None)
+    live = live.exclude(current=None, latest__error__gt="")
     columns = (f"latest__{column}" for column in ("unit", "topic", "use", "generated"))
     return {
         slug: authored.Question(slug, unit, topic, authored.Use(use), generated, {})
@@ -66,11 +69,11 @@ def outlines(course: Course) -> dict[str, authored.Question]:
     }
 
 
-def stock_of(course: Course) -> Stock:
+def stock_of(course: Course, *where: Q) -> Stock:
     units = dict(course.units.filter(retired=False).values_list("slug", "topics"))
     topics = {slug for pairs in units.values() for slug, _ in pairs}
     tasks = set(course.tasks.exclude(latest=None).values_list("slug", flat=True))
-    return Stock(units, topics, tasks, outlines(course))
+    return Stock(units, topics, tasks, outlines(course, *where))
 
 
 def declarations(course: Course) -> list[declared.Assessment]:
@@ -235,7 +238,7 @@ def plan(course: Course, folder: authored.Course, overwrite: bool = False) -> Pl
     """With `overwrite`, what the folder holds replaces what was edited in the browser."""
     ours, load = held(course), LastLoad.objects.filter(course=course).first()
     last: Digests = load.digests if load else {}
-    found = Plan(folder, versions.digest_of(ours), _declared(folder))
+    found = Plan(folder, versions.digest_of(ours), _declared(folder), last)
     units, questions, tasks = (
         _compare(found, sort, ours[sort], last.get(sort, {}), overwrite) for sort in SORTS
     )

@@ -72,6 +72,7 @@ class Variant(AppendOnly):
     seed = models.BigIntegerField(default=0)
     identity = models.CharField(max_length=64, db_index=True)
     data = models.JSONField()
+    prompts = models.JSONField(default=list, help_text="As HTML, drawn ahead for speed.")
 
     class Meta:
         constraints = [

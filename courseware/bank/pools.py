@@ -2,8 +2,6 @@
 
 from collections.abc import Iterable
 from datetime import datetime
-from functools import reduce
-from operator import or_
 from typing import NamedTuple
 
 from django.db.models import Q, QuerySet
@@ -13,6 +11,7 @@ from courseware.bank.models import Pool, Question, QuestionVersion, Variant
 from courseware.courses.models import Course, Unit
 from courseware.jobs.models import Priority
 from courseware.jobs.queue import enqueue_once
+from courseware.prepared import Prepared
 from grader.authoring.course import Use
 from grader.authoring.references import POOLS
 
@@ -77,7 +76,14 @@ def want(versions: QuerySet[QuestionVersion], pool: Pool, count: int) -> None:
         enqueue_once("stock", ids, Priority.BULK)
 
 
+_variant_id = Prepared(
+    lambda version, pool, number: Variant.objects.filter(
+        version=version, pool=pool, number=number
+    ).values_list("id"),
+    *(int, str, int),
+)
+
+
 def variant_ids(pool: Pool, picks: Iterable[tuple[int, int]]) -> dict[int, int]:
     """For pairs of a version's id and a place in its pool, the variant's id by version."""
-    wanted = reduce(or_, (Q(version_id=v, pool=pool, number=n) for v, n in picks), Q(id=None))
-    return dict(Variant.objects.filter(wanted).values_list("version_id", "id"))
+    return {version: _variant_id(version, pool.value, place)[0][0] for version, place in picks}

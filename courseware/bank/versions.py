@@ -9,7 +9,7 @@ import re
 from collections.abc import Sequence
 from hashlib import sha256
 
-from django.db.models import F, OuterRef, Subquery
+from django.db import connection
 
 from courseware import files
 from courseware.bank.models import Pool, Question, QuestionVersion, Task, TaskVersion, Variant
@@ -22,8 +22,8 @@ from grader.authoring import course as authored
 from grader.authoring import variants
 from grader.authoring.images import strings
 from grader.authoring.tasks import parse_task
+from grader.questions.markup import render
 
-SWITCHED_AT_ONCE = 250
 IMAGE = re.compile(r"!\[([^\[\]]*)\]\([^()]*\)")
 KIND = re.compile(r"""["']kind["']: *["']([a-z-]{1,20})["']""")
 
@@ -120,6 +120,7 @@ def new_variant(
     number: int | None,
     seed: int = 0,
 ) -> Variant:
+    drawn_ahead = questions.form(variant, 0) if version.generated else ()  # a fixed one is cached
     return Variant(
         version=version,
         pool=pool,
@@ -127,27 +128,23 @@ def new_variant(
         seed=seed,
         identity=questions.identity(variant),
         data=questions.dump(variant),
+        prompts=[render(part.prompt) for part in drawn_ahead],
     )
 
 
 def switch_questions(version_ids: list[int]) -> None:
     """Make these the latest versions. A generator's becomes current once it has variants."""
-    for start in range(0, len(version_ids), SWITCHED_AT_ONCE):
-        staged = QuestionVersion.objects.filter(id__in=version_ids[start:][:SWITCHED_AT_ONCE])
-        found = list(staged.order_by("id").values_list("id", "question", "generated"))
-        _point_at([(version, question) for version, question, _ in found])
-        if generators := [version for version, _, generated in found if generated]:
-            enqueue_once("stock", generators, Priority.FIRST_VARIANTS)
-
-
-def _point_at(pairs: list[tuple[int, int]]) -> None:
-    """Versions and their questions. Never just the newest: another job may have staged that."""
-    ids = [version for version, _ in pairs]
-    mine = QuestionVersion.objects.filter(question=OuterRef("id"))
-    mine = mine.alias(number=F("id") + 0).filter(number__in=ids)  # + 0: seek by question, not by id
-    rows = Question.objects.filter(id__in=[question for _, question in pairs])
-    rows.update(latest=Subquery(mine.order_by("-id").values("id")[:1]))
-    rows.filter(latest__generated=False).update(current=F("latest"))
+    staged = QuestionVersion.objects.filter(id__in=version_ids).order_by("id")
+    found = list(staged.values_list("id", "question", "generated"))
+    # The ORM's bulk updates take far longer over a whole bank, and this holds the database's lock.
+    with connection.cursor() as cursor:
+        cursor.executemany(
+            "UPDATE bank_question SET latest_id = %s, current_id = COALESCE(%s, current_id) "
+            "WHERE id = %s",
+            [(new, None if generated else new, question) for new, question, generated in found],
+        )
+    generators = [new for new, _, generated in found if generated]
+    enqueue_once("stock", generators, Priority.FIRST_VARIANTS)
 
 
 def store_task_files(folder: authored.TaskFolder) -> None:

@@ -13,7 +13,6 @@ from courseware.assessments.models import Assessment
 from courseware.assessments.planning import stock_of
 from courseware.assessments.supply import stock_up
 from courseware.attempts import ending
-from courseware.attempts.models import Attempt
 from courseware.attempts.timing import follow_timetable
 from courseware.bank.versions import digest_of
 from courseware.courses import audit
@@ -33,10 +32,11 @@ def stamp(row: Assessment | None) -> str:
 
 
 def started(row: Assessment) -> bool:
-    ours = {"assessment": row, "student__role": Role.STUDENT}
-    return (
-        Attempt.objects.filter(**ours).exists()
-        or Submission.objects.filter(**ours, is_check=False).exists()
+    """Some student has work on it, or a mark for it."""
+    works = (row.attempts.all(), row.uploads.all(), row.typed_marks.all())
+    submitted = Submission.objects.filter(assessment=row, is_check=False)
+    return row.scorecards.exists() or any(
+        rows.filter(student__role=Role.STUDENT).exists() for rows in (*works, submitted)
     )
 
 

@@ -16,6 +16,7 @@ from courseware.assessments.models import Sitting
 from courseware.bank.models import LastLoad, QuestionVersion
 from courseware.courses import audit, people
 from courseware.courses.models import Course, Enrolment
+from courseware.invigilation.models import Conditions
 from courseware.jobs.models import Priority
 from courseware.jobs.queue import Lease, enqueue
 from grader.authoring import assessment as declared
@@ -66,6 +67,9 @@ def _copy_settings(source: Course, course: Course, shift: Shift) -> None:
                 Sitting(assessment=new, title=s.title, opens=shift(s.opens), closes=shift(s.closes))
                 for s in old.sittings.filter(everyone=True)
             )
+            for held in Conditions.objects.filter(assessment=old):
+                held.pk, held.assessment, held.announcements = None, new, []
+                held.save()
     trusted = QuestionVersion.objects.filter(question__course=source, trusted=True, generated=True)
     same = QuestionVersion.objects.filter(digest__in=trusted.values("digest"))
     same.filter(question__course=course).update(trusted=True)
@@ -87,6 +91,9 @@ def copy(source: Course, course: Course, days: int, lease: Lease) -> None:
         with lease.finishing():
             yield
             _copy_settings(source, course, shift)
+            columns = source.hand_columns.filter(removed=False)
+            for column in columns.values("title", "points", "category", "counts"):
+                course.hand_columns.create(**column)
 
     found = loading.plan(course, replace(folder, assessments=assessments))
     loading.apply(course, found, batch=lease.batch, switch=switch)

@@ -85,10 +85,11 @@ def assemble(page, inspect):
 def test_an_instructor_builds_a_quiz_in_the_browser(small_site, visit, inspect):
     page = visit(small_site, "instructor")
     page.get_by_role("link", name="A small course").click()
+    teach = page.url
     for step in (write_a_question, write_a_generator, import_a_bank, assemble):
-        page.get_by_role("link", name="Questions", exact=True).first.click()
+        page.goto(f"{teach}bank/")
         step(page, inspect)
-    page.get_by_role("link", name="Units", exact=True).click()
+    page.goto(f"{teach}units/")
     inspect(page, "editing-units")
     page.get_by_role("link", name="Sums", exact=True).click()
     inspect(page, "editing-unit")

@@ -4,15 +4,14 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     dependencies = [
-        ('bank', '0002_questionversion_kind_questionversion_opening_and_more'),
+        ("bank", "0002_questionversion_kind_questionversion_opening_and_more"),
     ]
 
     operations = [
         migrations.AddField(
-            model_name='questionversion',
-            name='imported',
+            model_name="questionversion",
+            name="imported",
             field=models.BooleanField(default=False, help_text="As a question bank's file had it."),
         ),
     ]

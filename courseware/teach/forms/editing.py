@@ -19,7 +19,7 @@ Topics = list[tuple[str, list[tuple[str, str]]]]  # under the title of each unit
 
 KINDS = kinds.TITLES | {GENERATOR: "Generator (Python)"}
 USES = {
-    "graded": "Homework and exams",
+    "graded": "Graded work",
     "practice": "Practice",
     "exam": "Exams only",
     "both": "Both, on separate variants",

@@ -56,7 +56,8 @@ class Rows:
 class Text(forms.CharField):
     def __init__(self, label: str, rows: int = 0, **options: Any) -> None:
         widget = forms.Textarea({"rows": rows}) if rows else forms.TextInput()
-        super().__init__(**{"label": label, "required": False, "widget": widget} | options)
+        options = {"required": False, "widget": widget} | options
+        super().__init__(label=label, **options)
 
     def to_python(self, value: Any) -> str:
         return str(super().to_python(value)).replace("\r\n", "\n")
@@ -140,6 +141,7 @@ class NestedForm(forms.Form):
     def values(self, drawn: Drawn | None = None) -> Values:
         """The cleaned data, nested again. Blank fields and blank rows are left out."""
         drawn, found = drawn or self.drawn, {}
+        value: object
         for each in (*drawn.main, *drawn.more):
             if isinstance(each, Rows):
                 name, value = each.path, list(filter(None, map(self.values, each.rows)))

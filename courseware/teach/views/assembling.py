@@ -66,8 +66,8 @@ def assemble(request: HttpRequest, me: Enrolment, slug: str = "") -> HttpRespons
             messages.success(request, f"{row} was deleted.")
             return redirect("teach:course", me.course_id)
         if editor.form.is_valid():
-            values = {"unit": None, "instructions": "", "sections": [], "items": []}
-            edited: dict[str, Any] = values | editor.form.values()
+            blank: dict[str, Any] = {"unit": None, "instructions": "", "sections": [], "items": []}
+            edited = blank | editor.form.values()
             for item in edited["items"]:
                 del item["kind"]
             slug = assembling.save(me, slug, editor.seen, edited, timezone.now())

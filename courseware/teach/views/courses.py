@@ -88,7 +88,11 @@ def settings(request: HttpRequest, me: Enrolment) -> HttpResponse:
         audit.record(me, "Changed the course's settings")
         messages.success(request, "The settings were saved.")
         return redirect("teach:course", me.course_id)
-    return form_page(request, form, "Course settings")
+    return render(
+        request,
+        "teach/settings.html",
+        {"form": form, "title": "Course settings", "frame": "teach/base.html"},
+    )
 
 
 @instructor

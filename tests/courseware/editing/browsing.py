@@ -30,7 +30,9 @@ class _Fields(HTMLParser):
 
     def handle_endtag(self, tag):
         if tag == "textarea":
-            self.data[self.name] = [self.text.removeprefix("\n").replace("\n", "\r\n")]
+            self.data[self.name] = [
+                "\r\n".join(self.text.removeprefix("\n").replace("\r", "").split("\n"))
+            ]
             self.text = None
 
 

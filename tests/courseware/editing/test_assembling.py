@@ -47,6 +47,9 @@ def test_a_project_is_assembled_from_criteria(world, client):
     (item,) = world.course.assessments.get(slug="mine").items.all()
     assert (item.criterion, item.individual, item.points) == ("Clear report", True, 20)
     assert "Clear report" in client.get(url(world, "rehearse", "mine")).text
+    item.assessment.scorecards.create(student=world.student, marker=world.instructor)
+    reworded = send(client, url(world, "assemble", "mine"), {"items-0-criterion": "Report"})
+    assert "change their marks" in reworded.text
 
 
 @pytest.mark.parametrize(

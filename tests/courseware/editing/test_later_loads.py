@@ -114,6 +114,7 @@ def test_an_assessment_made_in_the_browser_keeps_a_question_the_folder_drops(wor
     fewer = tuple(q for q in folder.questions if q.slug != "best-constant")
     changes = load(world, replace(folder, questions=fewer))
     assert changes == ["Keep question best-constant: the assessment mine uses it"]
+    assert load(world, replace(folder, questions=fewer)) == changes
     mine = world.course.assessments.get(slug="mine")
     doing.set_rules(world, mine)
     assert doing.start(mine, world.student).slots.count() == 1

@@ -12,6 +12,7 @@ from courseware.assessments.listing import taught_units
 from courseware.bank import pools
 from courseware.courses.models import Course
 from courseware.editing import teaching, units
+from courseware.invigilation.models import Conditions
 from courseware.jobs.runner import drain
 from courseware.refusal import Refused
 from grader.authoring.folder import load_course
@@ -138,6 +139,8 @@ def test_a_copy_moves_dates_by_the_wall_clock_and_takes_no_people_work_or_secret
     winter = datetime(2100, 1, 4, 8, tzinfo=UTC)
     doing.set_rules(world, world.quiz, closes=winter, access_code="open sesame")
     world.course.units.update(opens=winter)
+    world.course.hand_columns.create(title="Talk", points=5, released=True)
+    Conditions.objects.create(assessment=world.exam, open_book=True, announcements=["Old news"])
     edit(world, "two-thirds", prompt="Mine")
     typed = {"title": "Next", "time_zone": "Europe/Berlin", "start": world.course.id, "days": 182}
     send(client, reverse("teach:new"), typed)
@@ -148,6 +151,9 @@ def test_a_copy_moves_dates_by_the_wall_clock_and_takes_no_people_work_or_secret
     assert quiz.policy.access_code not in ("", "open sesame")
     assert not copy.assessments.get(slug="exam").published
     assert (copy.enrolments.count(), quiz.attempts.count()) == (1, 0)
+    assert list(copy.hand_columns.values_list("title", "released")) == [("Talk", False)]
+    held = Conditions.objects.get(assessment__course=copy)
+    assert (held.open_book, held.announcements) == (True, [])
     assert copy.secret != world.course.secret
     assert copy.tasks.get().current.prepared != world.task.current.prepared
     loading.apply(copy, loading.plan(copy, load_course(FOLDER)))

@@ -13,7 +13,11 @@ from django.db.models import QuerySet
 from courseware.assessments.windows import GRACE
 from courseware.attempts.marking import add_up
 from courseware.attempts.models import Attempt, Event, Slot
+from courseware.prepared import Prepared, insert, update
 from courseware.refusal import Refused
+
+_locked = Prepared(lambda at: Attempt.objects.select_for_update().filter(id=at).order_by(), int)
+_slots = Prepared(lambda at: Slot.objects.filter(attempt=at).defer("mistakes", "awarded"), int)
 
 
 def _receipt(attempt: Attempt, slots: list[Slot]) -> str:
@@ -29,9 +33,8 @@ def _end(attempt: Attempt, slots: list[Slot], at: datetime, ending: Attempt.Endi
     last_save = max((slot.saved for slot in slots if slot.saved), default=attempt.started)
     attempt.worked_until = last_save - timedelta(seconds=attempt.clock.total_added)
     add_up(attempt, slots)
-    attempt.save()
-    what = f"{ending.label}, receipt {attempt.receipt}"
-    Event.objects.create(attempt=attempt, what=what, at=at)
+    update(attempt, "handed_in", "ending", "receipt", "worked_until", "share", "waiting")
+    insert(Event(attempt=attempt, what=f"{ending.label}, receipt {attempt.receipt}", at=at))
 
 
 def _refuse_unreadable(slots: list[Slot], section: int) -> None:
@@ -51,9 +54,9 @@ def _overdue(attempt: Attempt, now: datetime) -> bool:
 def hand_in(
     attempt_id: int, now: datetime, ending: Attempt.Ending = Attempt.Ending.STUDENT
 ) -> Attempt:
-    attempt = Attempt.objects.select_for_update().get(id=attempt_id)
+    [attempt] = _locked(attempt_id)
     if not attempt.handed_in:
-        slots = list(attempt.slots.all())
+        slots = _slots(attempt_id)
         if attempt.deadline and attempt.deadline <= now:
             _end(attempt, slots, attempt.deadline, Attempt.Ending.EXPIRY)
             return attempt

@@ -51,7 +51,10 @@ def share_of(slots: Iterable[Slot]) -> Fraction:
 def add_up(attempt: Attempt, slots: list[Slot]) -> None:
     """Set the attempt's `share` and `waiting`, without saving it."""
     attempt.share = share_of(slots)
-    attempt.waiting = any(s.waiting and s.override is None and not s.dropped for s in slots)
+    on_paper = attempt.ending == Attempt.Ending.PAPER  # its answers are not here to be marked
+    attempt.waiting = any(
+        (s.waiting or on_paper) and s.override is None and not s.dropped for s in slots
+    )
 
 
 def retotal(attempt: Attempt) -> None:

@@ -18,6 +18,7 @@ class Attempt(models.Model):
         STUDENT = "student", "Handed in"
         EXPIRY = "expiry", "Time ran out"
         STAFF = "staff", "Handed in by staff"
+        PAPER = "paper", "On paper"
 
     assessment = models.ForeignKey(Assessment, models.PROTECT, related_name="attempts")
     student = models.ForeignKey(Enrolment, models.PROTECT, related_name="attempts")

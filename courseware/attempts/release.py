@@ -80,12 +80,13 @@ class Releases:
         for assessment in assessments:
             ahead = [w for w in timetable.general(assessment) if not w.has_ended(now)]
             free_tasks = assessment.task_items and not assessment.is_supervised
+            unrationed = free_tasks or assessment.purpose == Purpose.PROJECT
             ahead += [
                 window
                 for student in special
                 for window in timetable.windows(assessment, student)
                 if not window.has_ended(now)
-                and (free_tasks or attempts_left(window, made[assessment.id, student.id]) != 0)
+                and (unrationed or attempts_left(window, made[assessment.id, student.id]) != 0)
             ]
             self._unfinished |= {(assessment.id, window.sitting_id) for window in ahead}
         self._not_over = {assessment_id for assessment_id, _ in self._unfinished}

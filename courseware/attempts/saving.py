@@ -9,11 +9,13 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from django.db import transaction
+from django.db.models import QuerySet
 
 from courseware.attempts.marking import MARK_FIELDS, mark_slot, retotal
 from courseware.attempts.models import Answer, Attempt, Event, Slot
 from courseware.courses import audit
 from courseware.courses.models import Enrolment
+from courseware.prepared import Prepared, insert, update
 from courseware.refusal import Refused
 from grader import questions
 from grader.questions.contract import Raw, Reading
@@ -50,7 +52,7 @@ def _make_stand(slot: Slot, save: Save, now: datetime) -> Reading:
         slot.awarded = {}
         slot.save(update_fields=["awarded"])
     reading = mark_slot(slot, slot.attempt.wrong_penalty)
-    slot.save(update_fields=ANSWER_FIELDS)
+    update(slot, *ANSWER_FIELDS)
     return reading
 
 
@@ -63,15 +65,33 @@ def _held_back(slot: Slot, save: Save, now: datetime) -> Answer.Outcome | None:
     return None if newest else Answer.Outcome.CONFLICT
 
 
+def _for_saving(attempt_id: int, position: int) -> QuerySet[Slot]:
+    slots = Slot.objects.filter(attempt=attempt_id, position=position).order_by()
+    slots = slots.select_related("attempt", "variant").select_for_update(of=["self", "attempt"])
+    own = (
+        "position",
+        "section",
+        "seed",
+        "raw",
+        "revision",
+        "writer",
+        "sequence",
+        "state",
+        "awarded",
+    )
+    attempt = ("attempt__handed_in", "attempt__clock_data", "attempt__wrong_penalty")
+    return slots.only(*own, *attempt, "variant__data")
+
+
+_locked = Prepared(_for_saving, int, int)
+
+
 @transaction.atomic
 def save_answer(attempt_id: int, position: int, save: Save, now: datetime) -> Saved:
     """Raises Slot.DoesNotExist for a question that the student has not reached."""
     check_size(save.raw)
-    slots = Slot.objects.select_related("attempt", "variant")
-    slot = slots.select_for_update(of=["self", "attempt"]).get(
-        attempt=attempt_id, position=position
-    )
-    if slot.section > slot.attempt.clock.section(now.timestamp()):
+    slot = _locked.first(attempt_id, position)
+    if slot is None or slot.section > slot.attempt.clock.section(now.timestamp()):
         raise Slot.DoesNotExist
     if slot.revision >= MAX_REVISIONS:
         raise Refused(f"An answer can be changed at most {MAX_REVISIONS:,} times.")
@@ -82,9 +102,7 @@ def save_answer(attempt_id: int, position: int, save: Save, now: datetime) -> Sa
         reading = questions.read(slot.variant.parsed, slot.seed, save.raw)
     if outcome is None or save.raw == slot.raw:  # a repeat of what stands is no news
         outcome = Answer.Outcome.UNREADABLE if reading.problems else Answer.Outcome.SAVED
-    Answer.objects.create(
-        slot=slot, raw=dict(save.raw), replaces=save.replaces, outcome=outcome, at=now
-    )
+    insert(Answer(slot=slot, raw=dict(save.raw), replaces=save.replaces, outcome=outcome, at=now))
     return Saved(outcome, slot, reading)
 
 

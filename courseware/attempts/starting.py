@@ -12,9 +12,10 @@ from courseware.assessments.timetable import timetable_of
 from courseware.assessments.windows import Window
 from courseware.attempts import ending
 from courseware.attempts.clock import Clock
-from courseware.attempts.dealing import deal
-from courseware.attempts.models import Attempt, Slot
+from courseware.attempts.dealing import confirm, deal
+from courseware.attempts.models import Attempt
 from courseware.courses.models import Enrolment
+from courseware.prepared import insert
 from courseware.refusal import Refused
 
 
@@ -79,8 +80,9 @@ def start(assessment: Assessment, student: Enrolment, now: datetime, code: str =
         Enrolment.objects.select_for_update().get(id=student.id)
         if parallel := mine.filter(number=attempt.number).first():
             return parallel
+        confirm(assessment, slots)
         attempt.save()
         for slot in slots:
             slot.attempt = attempt
-        Slot.objects.bulk_create(slots)
+        insert(*slots)
     return attempt

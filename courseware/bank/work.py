@@ -18,15 +18,16 @@ from courseware.bank.models import (
     TaskVersion,
     Variant,
 )
-from courseware.bank.pools import pools_of
+from courseware.bank.pools import pool_of, pools_of
 from courseware.bank.versions import authored_task, new_variant
 from courseware.jobs.models import Job, Priority
 from courseware.jobs.queue import Lease, enqueue_once
 from courseware.jobs.registry import handler, warm_up
-from grader import questions
+from courseware.prepared import insert
 from grader.contract import AuthorError, Problem
 from grader.sandbox import Unavailable
 
+NO_MARK_DEPENDS_ON = {"prompt.md", "starter.py", "starter.ipynb", "weak.py"}
 FIRST_SEEDS = 10
 MAX_SEEDS = 100  # in one job, so that a submission never waits long behind it
 PATIENCE = 5  # seeds tried for each variant found, beyond which a generator has run dry
@@ -45,21 +46,22 @@ def _shortfall(version: QuestionVersion) -> int:
     )
 
 
-def _shelve(version: QuestionVersion, drawn: list[tuple[int, questions.Variant]]) -> list[Variant]:
-    """Rows for the draws that this version lacks and that no version put in the other pool."""
+def _shelve(version: QuestionVersion, rows: list[Variant]) -> list[Variant]:
+    """The rows that this version lacks and that no version put in the other pool."""
     pools = pools_of(version.use)
-    rows = [new_variant(version, variant, pools[0], None, seed) for seed, variant in drawn]
     earlier = Variant.objects.filter(identity__in=[row.identity for row in rows])
     seen = list(
         earlier.filter(version__question=version.question_id).values_list(
-            "identity", "pool", "version_id"
+            "identity", "pool", "version_id", "number"
         )
     )
-    taken = {identity for identity, _, version_id in seen if version_id == version.id}
-    homes = {identity: Pool(pool) for identity, pool, _ in seen}
+    taken = {
+        identity for identity, _, of, number in seen if of == version.id and number is not None
+    }
+    homes = {identity: Pool(pool) for identity, pool, *_ in seen}
     kept = []
     for row in rows:
-        drawn_pool = pools[version.question.course.seed("pool", row.identity) % len(pools)]
+        drawn_pool = pool_of(version.question.course, version.use, row.identity)
         pool = homes.get(row.identity, drawn_pool)
         if row.identity not in taken and pool in pools:
             taken.add(row.identity)
@@ -87,9 +89,10 @@ def stock(lease: Lease) -> None:
         drawn, error = engine.generate(version, seeds), ""
     except (AuthorError, Unavailable) as problem:
         drawn, error = [], str(problem)
+    rows = [new_variant(version, variant, Pool.GRADED, None, seed) for seed, variant in drawn]
     with lease.finishing():
         version = versions.select_for_update(of=["self"]).get(id=version.id)
-        Variant.objects.bulk_create(_shelve(version, drawn))
+        insert(*_shelve(version, rows))
         version.seeds_used = max(version.seeds_used, first + count)
         found = version.practice_count + version.graded_count
         version.error = error
@@ -118,6 +121,7 @@ def _prepare(version: TaskVersion) -> None:
         "train.csv": ready.train_csv,
         "features.csv": ready.features_csv,
         "starter.py": folder.files.get("starter.py"),
+        "starter.ipynb": folder.files.get("starter.ipynb"),
     }
     version.downloads = {name: files.put(content) for name, content in downloads.items() if content}
     version.prepared = files.put(ready.to_bytes())
@@ -129,7 +133,7 @@ def _changes_no_mark(task: Task, version: TaskVersion) -> bool:
     if task.current is None or not task.used:
         return True
     changed = task.current.sources.items() ^ version.sources.items()
-    return {path for path, _ in changed} <= {"prompt.md", "starter.py", "weak.py"}
+    return {path for path, _ in changed} <= NO_MARK_DEPENDS_ON
 
 
 @handler("prepare", give_up=_preparing_failed)

@@ -23,6 +23,7 @@ VERBS = {
         "grader.commands",
         "Turn a GIFT, Aiken, Moodle XML or QTI bank into question files.",
     ),
+    "roster": (SITE, "Show who a roster file holds, and enrol them with --course."),
     "load": (SITE, "Load a course folder into a new or an existing course."),
     "export": (SITE, "Write a course out as a folder."),
     "manage": (SITE, "Run one of Django's own commands."),

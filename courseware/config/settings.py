@@ -124,6 +124,7 @@ CELERY_WORKER_PROC_ALIVE_TIMEOUT = 60
 
 # Accounts.
 AUTH_USER_MODEL = "accounts.User"
+SESSION_ENGINE = "courseware.accounts.sessions"
 AUTHENTICATION_BACKENDS = ["courseware.accounts.backends.ThrottledBackend"]
 PASSWORD_HASHERS = ["courseware.accounts.hashers.ExamRoomHasher"]
 AUTH_PASSWORD_VALIDATORS = [
@@ -133,6 +134,13 @@ AUTH_PASSWORD_VALIDATORS = [
 LOGIN_URL = "sign_in"
 LOGIN_REDIRECT_URL = "home"
 LOGOUT_REDIRECT_URL = "sign_in"
+
+# Mail is optional: printed codes do the same job.
+EMAIL_ENABLED = bool(env.str("HELDOUT_EMAIL_URL", default=""))
+if EMAIL_ENABLED:
+    globals().update(env.email_url("HELDOUT_EMAIL_URL"))
+DEFAULT_FROM_EMAIL = env.str("HELDOUT_EMAIL_FROM", default="heldout@localhost")
+EMAIL_TIMEOUT = 10
 
 # Addresses. An HTTPS public URL means that a proxy stands in front.
 PUBLIC_URL: str = env.str("HELDOUT_PUBLIC_URL", default="").rstrip("/")

@@ -6,6 +6,7 @@ froze or died can't finish a job that another has taken over, and a lost, late o
 changes nothing. A lapsed lease makes a job claimable again, exactly like a waiting one.
 """
 
+import gc
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -57,6 +58,17 @@ def ahead_of(job: Job) -> int:
     return waiting.filter(priority__lte=job.priority, id__lt=job.id).count()
 
 
+@contextmanager
+def _brief_transaction() -> Iterator[None]:
+    """With pandas loaded, a full garbage collection inside it would hold up every save."""
+    gc.disable()
+    try:
+        with transaction.atomic():
+            yield
+    finally:
+        gc.enable()
+
+
 @dataclass(frozen=True)
 class Lease:
     job: Job
@@ -72,7 +84,7 @@ class Lease:
     @contextmanager
     def batch(self, progress: float = 0) -> Iterator[None]:
         """A transaction that commits only while the lease is held. Keep it under 50 ms."""
-        with transaction.atomic():
+        with _brief_transaction():
             self.renew(progress=progress)
             yield
 
@@ -80,7 +92,7 @@ class Lease:
     def finishing(self, error: str = "") -> Iterator[None]:
         """The transaction that writes the job's result and ends it, both or neither."""
         state = Job.State.FAILED if error else Job.State.DONE
-        with transaction.atomic():
+        with _brief_transaction():
             self._write(state=state, error=error, progress=1, finished=timezone.now())
             yield
 
@@ -93,9 +105,10 @@ def _claimable() -> QuerySet[Job]:
     return Job.objects.filter(finished=None, free_at__lte=timezone.now())
 
 
-def claim() -> Lease | None:
+def claim(only: int | None = None) -> Lease | None:
     """Take the most urgent job, and among equals that of the user served least recently."""
-    while job := _claimable().order_by("priority", "owner_served", "id").first():
+    chosen = {} if only is None else {"id": only}
+    while job := _claimable().filter(**chosen).order_by("priority", "owner_served", "id").first():
         now = timezone.now()
         with transaction.atomic():
             unclaimed = _claimable().filter(id=job.id, tries=job.tries)

@@ -73,12 +73,12 @@ def _run(lease: Lease) -> None:
             _give_up(lease, cause)
 
 
-def drain() -> None:
-    """Run jobs until none is ready."""
+def drain(only: int | None = None) -> None:
+    """Run jobs, or just the one with this id, until none is ready."""
     with _busy:
         if not HANDLERS:
             autodiscover_modules("work")
-        while lease := claim():
+        while lease := claim(only):
             with suppress(LeaseLost):
                 _run(lease)
 

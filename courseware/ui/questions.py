@@ -1,6 +1,7 @@
 """A variant and an answer as ui/question.html draws them, and an answer as a form sends it back."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
 from django.http import QueryDict
 
@@ -17,6 +18,7 @@ from grader.questions.contract import (
     SectionMarking,
     SectionSolution,
 )
+from grader.questions.markup import render
 
 PREFIX = "a-"
 
@@ -29,14 +31,11 @@ class Filled:
     problem: str
     label: str = ""  # names a cell of a table
 
-    @property
-    def ticked(self) -> list[str]:
-        return self.value.split(",")
-
 
 @dataclass(frozen=True)
 class Block:
     section: Section
+    prompt: str  # as HTML
     fields: list[Filled]
     marking: SectionMarking | None = None
     solution: SectionSolution | None = None
@@ -84,19 +83,25 @@ def _filled(section: Section, raw: Raw, reading: Reading) -> list[Filled]:
 
 
 def blocks(
-    variant: questions.Variant, seed: int, raw: Raw, marking: Marking | None = None
+    variant: questions.Variant,
+    seed: int,
+    raw: Raw,
+    marking: Marking | None = None,
+    prompts: Sequence[str] = (),
 ) -> list[Block]:
-    """With a marking, the blocks hold the key too."""
+    """With a marking, the blocks hold the key too. `prompts` saves drawing them again."""
     sections, reading = questions.form(variant, seed), questions.read(variant, seed, raw)
+    drawn = zip(sections, prompts or [render(part.prompt) for part in sections], strict=True)
+    plain = [Block(part, prompt, _filled(part, raw, reading)) for part, prompt in drawn]
     if marking is None:
-        return [Block(section, _filled(section, raw, reading)) for section in sections]
+        return plain
     solved = questions.solution(variant, seed).sections
     return [
-        Block(section, _filled(section, raw, reading), marked, solution)
-        for section, marked, solution in zip(sections, marking.sections, solved, strict=True)
+        replace(block, marking=marked, solution=solution)
+        for block, marked, solution in zip(plain, marking.sections, solved, strict=True)
     ]
 
 
 def slot_blocks(slot: Slot, shown: Shown | None = None) -> list[Block]:
     marking = marking_of(slot) if shown and (shown.keys or shown.solutions) else None
-    return blocks(slot.variant.parsed, slot.seed, slot.raw, marking)
+    return blocks(slot.variant.parsed, slot.seed, slot.raw, marking, slot.variant.prompts)

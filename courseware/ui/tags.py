@@ -11,6 +11,7 @@ from django.utils.html import format_html
 from django.utils.safestring import SafeString, mark_safe
 
 from courseware.exact import rounded
+from courseware.ui.sheets import macros
 from grader.questions import markup
 from grader.scoring.catalogue import METRICS
 
@@ -80,11 +81,16 @@ def status_badge(state: str) -> SafeString:
     return format_html('<span class="badge {}">{}</span>', tone, label)
 
 
+@register.simple_tag
+def part(block: object, question: object, number: int, done: object) -> SafeString:
+    return mark_safe(macros.part(block, f"{question}-{number}", bool(done)))
+
+
 @register.simple_tag(takes_context=True)
 def tab(context: template.Context, view: str, label: str, *within: str) -> SafeString:
     """A link in a course's menu, marked as current on its own page and on those named."""
     request = context["request"]
-    current = request.resolver_match.view_name in (view, *within)
+    current = request.resolver_match.url_name in (view.rpartition(":")[2], *within)
     url = reverse(view, args=[request.me.course_id])
     return format_html(
         '<a href="{}"{}>{}</a>', url, mark_safe(' aria-current="page"' * current), label

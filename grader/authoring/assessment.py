@@ -64,6 +64,8 @@ class Policy(Declared):
     wrong_penalty: Share = Decimal(0)  # of a question's points, for an answer that earns nothing
     late: tuple[LateStep, ...] = Field(default=(), max_length=20)
     team_size: int = Field(default=1, ge=1, le=20)  # the most that may share work
+    leaderboard: Literal["off", "aliases", "names"] = "off"  # for each model task
+    ladder: bool = False  # a public score is shown only when it clearly beats the entrant's best
     submissions: Count | None = None  # for each task, in all
     submissions_a_day: Count | None = 10
     submissions_a_minute: Count = 6  # checks count too

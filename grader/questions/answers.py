@@ -77,6 +77,8 @@ def mark(
     for placed in _placed(variant, seed):
         part, layout, typed = placed.part, placed.layout, placed.typed(raw)
         marking = part.judge(layout, typed, earlier) if any(typed) else SectionMarking(NONE)
+        if part.also and any(typed) and part.words(layout, typed) in part.also:
+            marking = SectionMarking(FULL)
         if layout.section in awarded:
             marking = replace(
                 marking, credit=min(max(Fraction(awarded[layout.section]), NONE), FULL)

@@ -13,7 +13,7 @@ from pydantic import BaseModel, ConfigDict, Field, StringConstraints, model_vali
 
 from grader.questions.contract import Criterion, Section, SectionMarking
 from grader.questions.layout import Layout
-from grader.questions.limits import MAX_LABEL, MAX_MARKDOWN
+from grader.questions.limits import MAX_ENTRIES, MAX_LABEL, MAX_MARKDOWN
 from grader.questions.quoting import literal
 
 Typed = tuple[str, ...]
@@ -68,6 +68,9 @@ class Part(Variant):
 
     name: Annotated[str, StringConstraints(pattern=r"^([A-Za-z][A-Za-z0-9_]{0,39})?$")] = ""
     weight: Annotated[Real, Field(ge=0, le=1000)] = 1.0
+    also: tuple[Markdown, ...] = Field(
+        (), max_length=MAX_ENTRIES
+    )  # other right answers, in `words`
 
     def sections(self) -> tuple[Variant, ...]:
         return (self,)
@@ -88,7 +91,7 @@ class Part(Variant):
         """An answer as Markdown that is the same under any shuffle."""
 
     def key(self, layout: Layout) -> str:
-        return self.words(layout, self.right(layout))
+        return "\n\nAlso accepted:\n\n".join([self.words(layout, self.right(layout)), *self.also])
 
     def mistaken(self, layout: Layout) -> Iterator[tuple[str, Typed]]:
         """The name of each declared mistake, with each way a student who makes it would answer."""

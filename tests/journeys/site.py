@@ -8,7 +8,7 @@ import sqlite3
 import subprocess
 import sys
 import time
-from contextlib import closing
+from contextlib import closing, suppress
 from pathlib import Path
 
 HELDOUT = [sys.executable, "-m", "courseware"]
@@ -89,9 +89,10 @@ class Site:
     def service(self, verb):
         """The id of this site's own `web` or `worker` process."""
         for pid in descendants(self.process.pid):
-            words = Path(f"/proc/{pid}/cmdline").read_text().split("\0")
-            if verb in words and os.getpgid(pid) == pid:
-                return pid
+            with suppress(OSError):  # a sandbox's fork may have ended meanwhile
+                words = Path(f"/proc/{pid}/cmdline").read_text().split("\0")
+                if verb in words and os.getpgid(pid) == pid:
+                    return pid
         return None
 
     def heldout(self, *arguments):
@@ -112,4 +113,4 @@ class Site:
 
     def wait_until_idle(self):
         unfinished = "SELECT id FROM jobs_job WHERE finished IS NULL"
-        eventually(lambda: not self.rows(unfinished), 400)
+        eventually(lambda: not self.rows(f"{unfinished} LIMIT 1"), 600)

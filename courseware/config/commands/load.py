@@ -16,6 +16,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     into = parser.add_mutually_exclusive_group(required=True)
     into.add_argument("--course", type=int, metavar="ID", help="update this course")
     into.add_argument("--instructor", metavar="USERNAME", help="make a new course for this account")
+    parser.add_argument(
+        "--overwrite", action="store_true", help="replace edits made in the browser"
+    )
     parser.add_argument("--yes", action="store_true", help="update without asking")
 
 
@@ -62,7 +65,7 @@ def run(args: argparse.Namespace) -> int:
     course = (
         _new_course(args.instructor, folder.title) if args.instructor else find_course(args.course)
     )
-    plan = loading.plan(course, folder)
+    plan = loading.plan(course, folder, overwrite=args.overwrite)
     print("\n".join(plan.changes) or "The course already matches the folder.")
     if plan.changes and _agreed(args):
         loading.apply(course, plan, trusted=True)

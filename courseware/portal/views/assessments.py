@@ -65,10 +65,13 @@ def review(request: HttpRequest, me: Enrolment, attempt_id: int) -> HttpResponse
     if not attempt.handed_in:
         return _resume(me, attempt)
     work = get_object_or_404(published(me.course), id=attempt.assessment_id)
+    if work.purpose == Purpose.PROJECT:
+        return redirect("project", me.course_id, work.slug)
     book = Book(me.course, [work], [me], now, as_student=True)
     shown = book.shown(work, attempt.sitting_id)
     # An exam's paper stays in the room while anybody has yet to sit it.
     visible = shown.keys or shown.solutions or not work.is_exam
+    visible &= not (attempt.ending == Attempt.Ending.PAPER and attempt.waiting)
     slots = attempt.slots.select_related("variant") if visible else []
     context = {
         "assessment": work,

@@ -1,11 +1,11 @@
 """The list of courses, a course's front page, and its units."""
 
-from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, render
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import render
 from django.urls import path
 from django.utils import timezone
 
-from courseware.assessments.listing import published
+from courseware.assessments.listing import published, taught_units
 from courseware.attempts import mastery, practice
 from courseware.courses.access import member
 from courseware.courses.models import Enrolment
@@ -19,22 +19,33 @@ def home(request: HttpRequest) -> HttpResponse:
     return render(request, "portal/home.html", {"enrolments": mine.order_by("-course_id")})
 
 
+def _waits(work: overview.Work) -> bool:
+    """Work in a unit that has yet to open appears with its unit."""
+    unit = work.assessment.unit
+    return bool(
+        unit and unit.opens and unit.opens > work.now and not work.window.has_opened(work.now)
+    )
+
+
 @member
 def course(request: HttpRequest, me: Enrolment) -> HttpResponse:
-    works = overview.work_of(me, published(me.course), timezone.now())
-    units = me.course.units.filter(retired=False).defer("note", "images")
+    works, ledger = overview.standing(me, timezone.now())
+    units = taught_units(me.course, timezone.now())
     context = {
         "due": overview.due(works)[:5],
-        "so_far": overview.so_far(works),
+        "so_far": overview.total_so_far(ledger, me),
         "units": [(unit, [w for w in works if w.assessment.unit_id == unit.id]) for unit in units],
-        "other": [w for w in works if w.assessment.unit not in units],
+        "other": [w for w in works if w.assessment.unit not in units and not _waits(w)],
     }
     return render(request, "portal/course.html", context)
 
 
 @member
 def unit(request: HttpRequest, me: Enrolment, slug: str) -> HttpResponse:
-    found, now = get_object_or_404(me.course.units, slug=slug, retired=False), timezone.now()
+    now = timezone.now()
+    found = next((each for each in taught_units(me.course, now) if each.slug == slug), None)
+    if found is None:
+        raise Http404
     level = mastery.mastery(practice.history(me, now))
     context = {
         "unit": found,

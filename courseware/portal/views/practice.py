@@ -6,6 +6,7 @@ from django.urls import path
 from django.utils import timezone
 from django.views.decorators.http import require_POST
 
+from courseware.assessments.listing import taught_units
 from courseware.attempts import mastery, practice
 from courseware.attempts.models import PracticeAnswer
 from courseware.attempts.release import EVERYTHING
@@ -20,7 +21,9 @@ from grader import questions
 def topics(request: HttpRequest, me: Enrolment) -> HttpResponse:
     history = practice.history(me, timezone.now())
     level = mastery.mastery(history)
-    units = me.course.units.filter(retired=False).defer("note", "images")
+    units = taught_units(me.course, timezone.now())
+    taught = {slug for unit in units for slug, _ in unit.topics}
+    history = [seen for seen in history if seen.topic in taught]
     context = {
         "units": [(u, [(slug, title, level.get(slug)) for slug, title in u.topics]) for u in units],
         "to_review": mastery.weak_topics(history) or mastery.missed(history),

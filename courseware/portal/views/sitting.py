@@ -1,13 +1,13 @@
-"""Sitting an attempt. These are the busiest pages, so each makes as few queries as it can."""
+"""Sitting an attempt. These are the busiest pages, so their few queries are prepared."""
 
 from collections.abc import Callable
 from functools import wraps
 from math import inf
-from typing import Any
+from typing import Any, NamedTuple
 
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
-from django.shortcuts import get_object_or_404, redirect, render
-from django.template.loader import render_to_string
+from django.middleware.csrf import get_token
+from django.shortcuts import redirect, render
 from django.urls import path, reverse
 from django.utils import timezone
 from django.views.decorators.http import require_POST
@@ -15,20 +15,52 @@ from django.views.decorators.http import require_POST
 from courseware.attempts import ending, saving
 from courseware.attempts.models import Attempt, Slot
 from courseware.courses.access import enter
+from courseware.prepared import Prepared
 from courseware.refusal import Refused
 from courseware.ui.errors import wants_json
 from courseware.ui.questions import raw_from, slot_blocks
+from courseware.ui.sheets import macros
 
 View = Callable[..., HttpResponse]
+LABELS = dict(Slot.State.choices)
+UNUSED = (
+    *("assessment__loaded", "assessment__instructions", "student__course__description"),
+    *("student__course__scheme", "student__course__scheme_loaded"),
+)
 
 
-def _own(request: HttpRequest, course: int, attempt_id: int) -> dict[str, Any]:
-    return {
-        "id": attempt_id,
-        "student__user": request.user.pk,
-        "student__course": course,
-        "student__active": True,
-    }
+def _owned(attempt: int, user: int, course: int) -> Any:
+    return Attempt.objects.order_by().filter(
+        id=attempt, student__user=user, student__course=course, student__active=True
+    )
+
+
+def _sheets(**where: int) -> Any:
+    shown = ("position", "seed", "points", "raw", "revision", "flagged")
+    slots = Slot.objects.filter(**where).select_related("variant")
+    return slots.only(*shown, "variant__data", "variant__prompts")
+
+
+_owns = Prepared(lambda *ids: _owned(*ids).values_list("id"), int, int, int)
+_attempt: Prepared[Attempt] = Prepared(
+    lambda *ids: _owned(*ids).select_related("assessment", "student__course").defer(*UNUSED),
+    *(int, int, int),
+)
+_states = Prepared(
+    lambda at: Slot.objects.filter(attempt=at).values_list(
+        "position", "section", "state", "flagged"
+    ),
+    int,
+)
+_one: Prepared[Slot] = Prepared(lambda at, n: _sheets(attempt=at, position=n), int, int)
+_section: Prepared[Slot] = Prepared(lambda at, n: _sheets(attempt=at, section=n), int, int)
+
+
+class Listed(NamedTuple):
+    position: int
+    state: str
+    label: str
+    flagged: bool
 
 
 def under_way(view: View) -> View:
@@ -36,10 +68,9 @@ def under_way(view: View) -> View:
 
     @wraps(view)
     def guarded(request: HttpRequest, course: int, attempt_id: int, **kwargs: Any) -> HttpResponse:
-        attempts = Attempt.objects.select_related("assessment", "student__course")
-        attempt = get_object_or_404(
-            attempts.defer("assessment__loaded"), **_own(request, course, attempt_id)
-        )
+        attempt = _attempt.first(attempt_id, request.user.pk, course)
+        if attempt is None:
+            raise Http404
         enter(request, attempt.student)
         if ending.settled([attempt], timezone.now())[0].handed_in:
             if wants_json(request):
@@ -57,38 +88,50 @@ def _clock(attempt: Attempt) -> dict[str, Any]:
     return {"section": section, "seconds": None if end == inf else round(max(0, end - now), 1)}
 
 
-def _context(attempt: Attempt) -> dict[str, Any]:
-    clock, sections = _clock(attempt), attempt.assessment.policy.sections
-    listed = attempt.slots.values("position", "section", "state", "flagged")
-    here = [slot for slot in listed if slot["section"] == clock["section"]]
+def _context(attempt: Attempt, position: int = 0) -> dict[str, Any]:
+    clock, sections, listed = (
+        _clock(attempt),
+        attempt.assessment.policy.sections,
+        _states(attempt.id),
+    )
+    here = [
+        Listed(at, state, str(LABELS[state]), flagged)
+        for at, section, state, flagged in listed
+        if section == clock["section"]
+    ]
+    base = reverse("attempt", args=[attempt.student.course_id, attempt.id])
     return clock | {
         "attempt": attempt,
-        "base": reverse("attempt", args=[attempt.student.course_id, attempt.id]),
-        "slots": [slot | {"label": Slot.State(slot["state"]).label} for slot in here],
+        "base": base,
+        "slots": here,
+        "navigator": macros.navigator(here, base, position),
         "count": len(listed),
-        "first": here[0]["position"] if here else 0,
-        "last": here[-1]["position"] if here else 0,
         "section_title": next((s.title for s in sections[clock["section"] :]), ""),
         "more_sections": clock["section"] < len(attempt.clock.limits) - 1,
     }
 
 
+def _sheet(slot: Slot, context: dict[str, Any], token: str = "") -> Any:
+    first, last = context["slots"][0].position, context["slots"][-1].position
+    return macros.sheet(
+        slot, slot_blocks(slot), context["base"], first, last, context["count"], token
+    )
+
+
 @under_way
 def question(request: HttpRequest, attempt: Attempt, position: int) -> HttpResponse:
-    context = _context(attempt)
-    if not context["first"] <= position <= context["last"] or not position:
+    context = _context(attempt, position)
+    if position not in [slot.position for slot in context["slots"]]:
         return redirect(context["base"])
-    slot = attempt.slots.select_related("variant").get(position=position)
-    context |= {"slot": slot, "blocks": slot_blocks(slot)}
+    context["sheet"] = _sheet(_one(attempt.id, position)[0], context, get_token(request))
     return render(request, "portal/question.html", context)
 
 
 @under_way
 def paper(request: HttpRequest, attempt: Attempt) -> HttpResponse:
     context = _context(attempt)
-    slots = attempt.slots.filter(section=context["section"]).select_related("variant")
-    context["sheets"] = [(slot, slot_blocks(slot)) for slot in slots]
-    return JsonResponse({"html": render_to_string("portal/sheets.html", context, request)})
+    slots = _section(attempt.id, context["section"])
+    return JsonResponse({"html": "".join(_sheet(slot, context) for slot in slots)})
 
 
 @under_way
@@ -110,7 +153,7 @@ def save(request: HttpRequest, course: int, attempt_id: int, position: int) -> H
     sent = saving.Save(
         raw_from(request.POST), _count(request, "replaces"), writer, _count(request, "sequence")
     )
-    if not Attempt.objects.filter(**_own(request, course, attempt_id)).exists():
+    if not _owns(attempt_id, request.user.pk, course):
         raise Http404
     try:
         saved = saving.save_answer(attempt_id, position, sent, timezone.now())
@@ -119,7 +162,7 @@ def save(request: HttpRequest, course: int, attempt_id: int, position: int) -> H
     if not wants_json(request):
         if saved.outcome in ("conflict", "late"):
             raise Refused(
-                f"That answer is stored but does not count, as it was a {saved.outcome} save."
+                f"That answer is stored, but as a {saved.outcome} save it does not count."
             )
         return redirect("question", course, attempt_id, position)
     reply = {"outcome": saved.outcome, "revision": saved.slot.revision, "state": saved.slot.state}
@@ -136,11 +179,10 @@ def flag(request: HttpRequest, attempt: Attempt, position: int) -> HttpResponse:
 
 @under_way
 def summary(request: HttpRequest, attempt: Attempt) -> HttpResponse:
-    context = _context(attempt)
-    work = attempt.assessment
+    context, work = _context(attempt), attempt.assessment
     tasks = work.task_items if work.is_supervised else []
     context["tasks"] = [item for item in tasks if item.section == context["section"]]
-    context["unanswered"] = sum(slot["state"] != Slot.State.COMPLETE for slot in context["slots"])
+    context["unanswered"] = sum(slot.state != Slot.State.COMPLETE for slot in context["slots"])
     return render(request, "portal/summary.html", context)
 
 

@@ -6,6 +6,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import path, reverse
 from django.utils import timezone
 
+from courseware.assessments.models import Purpose
 from courseware.assessments.windows import Allowance
 from courseware.attempts import saving, scheduling
 from courseware.attempts.ending import settled
@@ -14,6 +15,7 @@ from courseware.attempts.release import EVERYTHING
 from courseware.courses.access import instructor, staff
 from courseware.courses.models import Enrolment
 from courseware.gradebook.book import Book
+from courseware.grading.entrants import entrant_of
 from courseware.grading.models import Submission
 from courseware.teach.forms.assessments import ExtensionForm, ReasonForm
 from courseware.teach.pages import form_page
@@ -31,7 +33,7 @@ SAVES_LISTED = 30  # of each answer, besides all that were held back
 def student_work(request: HttpRequest, me: Enrolment, slug: str, person_id: int) -> HttpResponse:
     work, who, now = assessments.find(me, slug), people.find(me, person_id), timezone.now()
     book = Book(me.course, [work], [who], now)
-    made = who.submissions.filter(assessment=work).select_related("task", "result", "job")
+    made = entrant_of(work, who).submissions.select_related("task", "result", "job")
     context = {
         "assessment": work,
         "person": who,
@@ -76,6 +78,8 @@ def attempt(request: HttpRequest, me: Enrolment, attempt_id: int) -> HttpRespons
     ours = Attempt.objects.filter(student__course=me.course)
     [found] = settled([get_object_or_404(ours, id=attempt_id)], timezone.now())
     work, who = found.assessment, found.student
+    if work.purpose == Purpose.PROJECT:
+        return redirect("teach:mark_project", me.course_id, work.slug, who.id)
     slots = found.slots.select_related("variant").prefetch_related("answers")
     context = {
         "attempt": found,

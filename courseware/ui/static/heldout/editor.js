@@ -17,6 +17,13 @@ const theme = cm.EditorView.theme({
   ".cm-activeLine": { background: "color-mix(in srgb, var(--accent) 6%, transparent) !important" },
 });
 
+// Left to itself, Chromium gives the new text the old text's colour in a style attribute.
+function typeOverSelection({ inputType, data }, view) {
+  if (inputType !== "insertText" || view.state.selection.main.empty) return false;
+  view.dispatch(view.state.replaceSelection(data ?? "\n"), { userEvent: "input.type" });
+  return true;
+}
+
 // Returns a function that replaces the text.
 export function edit(textarea, onSubmit) {
   const host = Object.assign(document.createElement("div"), { className: "editor" });
@@ -31,6 +38,7 @@ export function edit(textarea, onSubmit) {
       cm.lineNumbers(), cm.highlightActiveLine(), cm.history(), cm.bracketMatching(), cm.indentOnInput(),
       cm.indentUnit.of("    "), cm.pythonLanguage, cm.syntaxHighlighting(colours), theme,
       cm.keymap.of([submit, cm.indentWithTab, ...cm.defaultKeymap, ...cm.historyKeymap]),
+      cm.EditorView.domEventHandlers({ beforeinput: typeOverSelection }),
       cm.EditorView.contentAttributes.of({ "aria-label": "Your code", tabindex: "0" }),
       cm.EditorView.updateListener.of(({ docChanged, state }) => {
         if (!docChanged) return;

@@ -8,7 +8,7 @@ export class Sheets {
   constructor(holder, url, beforeLoad, onLoad) {
     Object.assign(this, { holder, url, beforeLoad, onLoad });
     // A whole room starts together, so spread the requests out.
-    setTimeout(() => this.load(), 500 + Math.random() * 6000);
+    setTimeout(() => this.load(), 1000 + Math.random() * 30_000);
     addEventListener("online", () => this.load());
     addEventListener("popstate", () => this.show(location.pathname));
     document.addEventListener("click", async (event) => {

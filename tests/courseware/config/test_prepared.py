@@ -1,0 +1,39 @@
+from django.forms.models import model_to_dict
+
+from courseware.attempts.models import Event, Slot
+from courseware.prepared import Prepared, insert, update
+from tests.courseware import doing
+
+
+def slots(attempt, state):
+    return Slot.objects.filter(attempt=attempt, state=state).select_related("attempt__student")
+
+
+def test_a_prepared_query_gives_what_the_orm_gives_for_each_set_of_values(world):
+    prepared = Prepared(slots, int, str)
+    attempts = [doing.sit(world.quiz, who, {1: None}) for who in (world.student, world.classmate)]
+    for attempt in attempts:
+        for state, count in [("blank", 2), ("complete", 1), ("' OR 1=1 --", 0)]:
+            found, expected = prepared(attempt.id, state), slots(attempt.id, state)
+            assert len(found) == count
+            for ours, theirs in zip(found, expected, strict=True):
+                assert model_to_dict(ours) == model_to_dict(theirs)
+                assert model_to_dict(ours.attempt) == model_to_dict(theirs.attempt)
+                assert ours.attempt.student == attempt.student
+    assert prepared(10**30, "blank") == []
+
+
+def test_prepared_writes_store_what_the_orm_reads_back(world):
+    attempt = doing.start(world.quiz, world.student)
+    insert(*(Event(attempt=attempt, what=what, at=attempt.started) for what in ("a'", "%s")))
+    slot = attempt.slots.first()
+    slot.raw, slot.flagged = {"a": "é"}, True
+    update(slot, "raw")
+    assert list(attempt.events.values_list("what", "at")) == [
+        ("a'", attempt.started),
+        ("%s", attempt.started),
+    ]
+    assert list(attempt.slots.values_list("raw", "flagged")[:2]) == [
+        ({"a": "é"}, False),
+        ({}, False),
+    ]

@@ -34,8 +34,7 @@ def corrected(variant: Variant, seed: int, raw: Raw) -> Variant:
     def change(part: Part, layout: Layout, typed: Typed) -> Data:
         if part.words(layout, typed) == part.words(layout, part.right(layout)):
             return {}
-        others = "accept" if hasattr(part, "accept") else "also"
-        return _key(part, layout, typed) | {others: []}
+        return _key(part, layout, typed) | _without_old_keys(part)
 
     return _changed(variant, seed, raw, change)
 
@@ -51,6 +50,15 @@ def accepting(variant: Variant, seed: int, raw: Raw) -> Variant:
         return {"also": [*part.also, part.words(layout, typed)]}
 
     return _changed(variant, seed, raw, change)
+
+
+def _without_old_keys(part: Part) -> Data:
+    """Clears the other right answers, and the feedback that was written for the old key."""
+    empty: Data = {"also": [], "accept": [], "if_right": "", "if_wrong": ""}
+    data = {key: value for key, value in empty.items() if hasattr(part, key)}
+    if isinstance(part, Number | Text):
+        data["rules"] = [rule.model_dump() for rule in part.rules if rule.credit < 1]
+    return data
 
 
 def _section_data(data: Data, section: int) -> Data:
@@ -140,6 +148,8 @@ def _offering(part: Offering, layout: Layout, typed: Typed) -> Data:
         option = offer.model_dump(exclude_defaults=True)
         if moved := offer.right != (offer.text in right):
             option = {"text": offer.text, "last": offer.last, "right": not offer.right}
+        elif offer.credit == 1 and not weighted:  # a second key of a single choice
+            option = {"text": offer.text, "last": offer.last}
         if weighted and (moved or offer.right):
             option["credit"] = (1 if offer.text in right else -1) / len(right)
         options.append(option)

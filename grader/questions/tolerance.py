@@ -13,6 +13,7 @@ from grader.questions.quoting import literal
 # Just over half a step, so that a key on the boundary may be rounded either way.
 _HALF_STEP = Fraction(51, 100)
 _FLOAT_NOISE = Fraction(1, 10**9)
+_LAST_DIGITS = Fraction(1, 10**14)  # of a key, where 0.1 + 0.2 and 1/3 are not exact
 _WIDE = Context(prec=700)
 
 
@@ -55,7 +56,7 @@ class Tolerance(Declared):
         if places is not None and distance < _HALF_STEP / Fraction(10) ** places:
             return True
         allowed = max(written(self.absolute or 0), written(self.relative or 0) * abs(target))
-        return distance <= allowed
+        return distance <= allowed + (0 if target.denominator == 1 else abs(target) * _LAST_DIGITS)
 
     def places(self, number: float) -> int | None:
         """The decimal places that are asked for in a number of this size."""

@@ -93,12 +93,23 @@ def _usual(answer: type[Text], rows: int = 0) -> dict[str, forms.Field | Group]:
     }
 
 
+def _rules(hint: str, **own: forms.Field) -> dict[str, forms.Field | Group]:
+    rule = own | {"credit": Real("Credit", help_text=SHARE), "feedback": Text("Feedback", 1)}
+    hint = f"The first rule that fits gives its credit. {hint}"
+    return {
+        "rules": _rows("Credit for other answers", "rule", Shape(rule), hint=hint),
+        "if_right": IF_RIGHT,
+    }
+
+
+SHARE = "A share, such as 0.5."
+IF_RIGHT = Text("Feedback if right", 1)
 OPTION = Shape(
     {"text": Text("Text", 1), "right": _flag("Right")},
     {
         "feedback": Text("Feedback", 1),
         "mistake": Text("Mistake it shows"),
-        "credit": Real("Credit", help_text="A share, such as 0.5."),
+        "credit": Real("Credit", help_text=SHARE),
         "last": _flag("Keep it last"),
     },
     "Feedback and credit",
@@ -123,9 +134,23 @@ KEYS: dict[str, dict[str, Any]] = {
             "Scoring", partial="Partial credit", all="All or nothing", weights="By credit"
         )
     },
-    "true-false": {"truth": _menu("Answer", none="Choose…", true="True", false="False")},
-    "number": {"answer": Real("Answer", help_text="Unrounded."), **PRECISION, **_usual(Real)},
-    "text": {"answer": Text("Answer"), "exact": _flag("Case and spacing count"), **_usual(Text)},
+    "true-false": {
+        "truth": _menu("Answer", none="Choose…", true="True", false="False"),
+        "if_right": IF_RIGHT,
+        "if_wrong": Text("Feedback if wrong", 1),
+    },
+    "number": {
+        "answer": Real("Answer", help_text="Unrounded."),
+        **PRECISION,
+        **_usual(Real),
+        **_rules("A blank number fits any.", answer=Real("Number"), absolute=Real("Give or take")),
+    },
+    "text": {
+        "answer": Text("Answer"),
+        "exact": _flag("Case and spacing count"),
+        **_usual(Text),
+        **_rules("* stands for any text.", answer=Text("Text")),
+    },
     "matching": {
         "pairs": _rows(
             "Pairs", "pair", Shape({"left": Text("Item", 1), "right": Text("Its match")}), least=3

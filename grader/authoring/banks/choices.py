@@ -51,11 +51,7 @@ def on_outcome(right: str, wrong: str) -> list[str]:
 
 
 def true_false(answer: bool, if_right: str = "", if_wrong: str = "") -> Content:
-    feedback = (
-        when(f"If you answered {answer}", if_right),
-        when(f"If you answered {not answer}", if_wrong),
-    )
-    return explained({"kind": "true-false", "answer": answer}, *feedback)
+    return {"kind": "true-false", "answer": answer, "if_right": if_right, "if_wrong": if_wrong}
 
 
 def truth_among(answers: Sequence[Answer]) -> Content | None:

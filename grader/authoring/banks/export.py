@@ -13,6 +13,7 @@ from grader.authoring.banks.export_cloze import cloze
 from grader.authoring.banks.formats.categories import to_moodle
 from grader.authoring.banks.text.plain import printable
 from grader.questions import Variant
+from grader.questions.base import Part
 from grader.questions.kinds.choice import Choice
 from grader.questions.kinds.matching import Assigning
 from grader.questions.kinds.multi_select import MultiSelect
@@ -79,6 +80,8 @@ def _question(name: str, variant: Variant, notes: list[str]) -> Element:
         )
     _rich(node, "generalfeedback", "\n\n".join(each.explanation for each in variant.sections()))
     node.set("type", kind)
+    for part in variant.sections():
+        notes += offers.lost(part) if isinstance(part, Part) else ()
     return node
 
 
@@ -86,14 +89,14 @@ def _answered(node: Element, variant: Variant, notes: list[str]) -> str:
     """Adds the answers, and gives Moodle's name for the kind."""
     match variant:
         case TrueFalse():
-            for truth in (True, False):
-                _answer(node, Answer(str(truth).lower(), truth == variant.answer))
-            return "truefalse"
+            return _true_false(node, variant, notes)
         case Choice() | MultiSelect():
-            return _multichoice(node, variant, notes)
+            single, answers = isinstance(variant, Choice), offers.picked(variant, notes)
+            return _multichoice(node, answers, notes, single=single, shuffle=not variant.pinned())
         case Text():
             _set(node, usecase=str(int(variant.exact)))
-            node.extend([_answer(Element("held"), each) for each in offers.worded(variant)])
+            for each in offers.worded(variant):
+                _answer(node, each, notes)
             return "shortanswer"
         case Number():
             return _numerical(node, variant, notes)
@@ -129,21 +132,30 @@ def _answered(node: Element, variant: Variant, notes: list[str]) -> str:
     return "cloze"
 
 
-def _multichoice(node: Element, part: Choice | MultiSelect, notes: list[str]) -> str:
-    single, answers = isinstance(part, Choice), offers.picked(part, notes)
-    grades = [
-        min(_GRADES, key=lambda g: abs(g - abs(a.credit) * 100)) * (-1 if a.credit < 0 else 1)
-        for a in answers
-    ]
+def _true_false(node: Element, part: TrueFalse, notes: list[str]) -> str:
+    if part.also:  # Moodle's own kind has one right answer
+        return _multichoice(node, offers.truths(part), notes, single=True, shuffle=False)
+    for each in offers.truths(part):
+        _answer(node, each._replace(text=each.text.lower()), notes)
+    return "truefalse"
+
+
+def _grade(answer: Answer, notes: list[str]) -> float:
+    grade = min(_GRADES, key=lambda each: abs(each - abs(answer.credit) * 100))
+    grade *= -1 if answer.credit < 0 else 1
+    if abs(grade - answer.credit * 100) > 0.5:
+        notes.append(f"a credit of {answer.credit:.0%} became {grade:.0f}%, which Moodle allows")
+    return grade
+
+
+def _multichoice(
+    node: Element, answers: list[Answer], notes: list[str], *, single: bool, shuffle: bool
+) -> str:
+    grades = [_grade(answer, notes) for answer in answers]
     if not single and abs(sum(grade for grade in grades if grade > 0) - 100) > 0.01:
         raise Unfit("its weights are not among the percentages that Moodle allows")
-    _set(node, single=str(single).lower(), shuffleanswers=str(not part.pinned()).lower())
-    listed = sorted(zip(part.options, answers, grades, strict=True), key=lambda row: row[0].last)
-    for _, answer, grade in listed:
-        if abs(grade - answer.credit * 100) > 0.5:
-            notes.append(
-                f"a credit of {answer.credit:.0%} became {grade:.0f}%, which Moodle allows"
-            )
+    _set(node, single=str(single).lower(), shuffleanswers=str(shuffle).lower())
+    for answer, grade in zip(answers, grades, strict=True):
         _rich(
             _rich(node, "answer", answer.text, fraction=f"{grade:.7g}"), "feedback", answer.feedback
         )
@@ -152,7 +164,7 @@ def _multichoice(node: Element, part: Choice | MultiSelect, notes: list[str]) ->
 
 def _numerical(node: Element, part: Number, notes: list[str]) -> str:
     for each in offers.numeric(part, notes):
-        _set(_answer(node, each), tolerance=each.tolerance)
+        _set(_answer(node, each, notes), tolerance=each.tolerance)
     if part.unit:
         _set(SubElement(SubElement(node, "units"), "unit"), multiplier="1", unit_name=part.unit)
         _set(node, unitgradingtype="0", unitpenalty="0", showunits="0", unitsleft="0")
@@ -168,8 +180,8 @@ def _matching(node: Element, part: Assigning, notes: list[str]) -> str:
     return "matching"
 
 
-def _answer(node: Element, answer: Answer) -> Element:
-    child = _text(node, "answer", answer.text, fraction=str(round(answer.credit * 100)))
+def _answer(node: Element, answer: Answer, notes: list[str]) -> Element:
+    child = _text(node, "answer", answer.text, fraction=f"{_grade(answer, notes):.7g}")
     _rich(child, "feedback", answer.feedback)
     return child
 

@@ -60,7 +60,7 @@ def _written(answer: Answer, kind: str, html: Html) -> str:
 def _fields(part: Part, notes: list[str]) -> list[Field]:
     match part:
         case TrueFalse():
-            return [("", "MULTICHOICE_V", _among(["True", "False"], str(part.answer)))]
+            return [("", "MULTICHOICE_V", offers.truths(part))]
         case Choice() | MultiSelect():
             kind = "MULTICHOICE_V" if isinstance(part, Choice) else "MULTIRESPONSE_H"
             return [("", kind + "S" * (not part.pinned()), offers.picked(part, notes))]

@@ -102,6 +102,10 @@ class Choice(Offering):
         offer = self._chosen(layout, typed)
         return offer.text if offer else ""
 
+    def key(self, layout: Layout) -> str:
+        others = [offer.text for offer in self.options if offer.credit == 1]
+        return "\n\nAlso accepted:\n\n".join([super().key(layout), *others])
+
     def mistaken(self, layout: Layout) -> Iterator[tuple[str, Typed]]:
         for place, offer in enumerate(self.offers(layout)):
             if offer.mistake:

@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from grader.questions.base import FULL, NONE, Flag, Part, Typed, Values
+from grader.questions.base import FULL, NONE, Flag, Part, Prose, Typed, Values
 from grader.questions.contract import Field, Section, SectionMarking
 from grader.questions.layout import Layout, options, picked_one
 
@@ -12,6 +12,8 @@ _OPTIONS = options(["True", "False"])
 class TrueFalse(Part):
     kind: Literal["true-false"]
     answer: Flag
+    if_right: Prose = ""
+    if_wrong: Prose = ""
 
     def section(self, layout: Layout) -> Section:
         return Section(
@@ -19,7 +21,9 @@ class TrueFalse(Part):
         )
 
     def judge(self, layout: Layout, typed: Typed, earlier: Values) -> SectionMarking:
-        return SectionMarking(FULL if typed == self.right(layout) else NONE)
+        if typed == self.right(layout):
+            return SectionMarking(FULL, self.if_right)
+        return SectionMarking(NONE, self.if_wrong)
 
     def right(self, layout: Layout) -> Typed:
         return ("0" if self.answer else "1",)

@@ -77,7 +77,7 @@ def test_a_question_keeps_its_key(text, expected):
     ("text", "reason"),
     [
         ("Q {=x = 5 ~x = 6}", "unclear"),
-        ("Q {=ran*om}", "wildcard"),
+        ("Q {=*}", "any answer"),
         (MOODLE, "stack"),
         ("Prose", "braces"),
     ],
@@ -230,9 +230,9 @@ def test_weights_feedback_and_categories_are_kept():
     ]
 
 
-def test_partial_credit_that_is_lost_is_reported():
-    (warning,) = read("Q {=frog =%80%toad}").warnings
-    assert '"toad" earned 80%' in warning
+def test_negative_credit_that_is_lost_is_reported():
+    (warning,) = read("Q {=frog ~%-50%toad}").warnings
+    assert "earns 0, not less" in warning
 
 
 def test_a_file_without_braces_gets_a_warning():

@@ -120,7 +120,7 @@ def _number(body: str, form: str, draft: Draft) -> Content:
     body = body.strip()
     body = body if body.startswith(("=", "~")) else "=" + body
     # Moodle writes the feedback for every other number as "~#...", with no space before it.
-    body = re.sub(r"(?<![\\\n])~(?=#|$)", "\n~", body)
+    body = re.sub(r"(?<![\\\n])~(?=#|$)", "\n~" if "\n" in body else " ~", body)
     answers = []
     for written in gift_syntax.answers(body, draft):
         answer = _answer(written, form, draft)

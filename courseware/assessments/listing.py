@@ -1,5 +1,6 @@
 """A course's assessments and units, in teaching order."""
 
+from collections.abc import Sequence
 from datetime import datetime
 
 from django.db.models import F, Prefetch, QuerySet
@@ -29,3 +30,11 @@ def taught_units(course: Course, now: datetime) -> list[Unit]:
             unit.topics = taught
             units.append(unit)
     return units
+
+
+def sharing_tasks(course: Course, assessments: Sequence[Assessment]) -> QuerySet[Assessment]:
+    """The other published assessments that have a task of one of these."""
+    tasks = {item.task_id for each in assessments for item in each.task_items}
+    others = published(course).exclude(id__in=[each.id for each in assessments])
+    sharing = Item.objects.filter(task__in=tasks).values("assessment")
+    return others.filter(id__in=sharing) if tasks else others.none()

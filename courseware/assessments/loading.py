@@ -13,13 +13,15 @@ from django.db import transaction
 from django.db.models import F
 
 from courseware.assessments import declaring
-from courseware.assessments.planning import Plan, held, live_units, plan
+from courseware.assessments.planning import Plan, declarations, held, live_units, plan
 from courseware.assessments.supply import stock_up
+from courseware.assessments.worth import started
 from courseware.bank import versions
 from courseware.bank.models import LastLoad, QuestionVersion, TaskVersion
 from courseware.courses.models import AuditEntry, Course, Unit
 from courseware.refusal import Refused
 from grader.authoring import course as authored
+from grader.authoring.references import Stock, unmet
 
 __all__ = ["BUNDLED", "Plan", "apply", "authored_course", "lock", "plan", "stage", "store_unit"]
 
@@ -55,7 +57,11 @@ def _switch(course: Course, found: Plan, staged: list[int]) -> None:
     course.units.filter(slug__in=found.retired["unit"]).update(retired=True)
     course.questions.filter(slug__in=found.retired["question"]).update(latest=None, current=None)
     course.tasks.filter(slug__in=found.retired["task"]).update(latest=None)
-    course.assessments.filter(slug__in=found.retired["assessment"]).update(published=False)
+    for hidden in course.assessments.filter(slug__in=found.retired["assessment"]):
+        if started(hidden):
+            raise Refused(f"A student has just started {hidden}, so nothing was loaded. Try again.")
+        hidden.published = hidden.loaded["published"] = False  # a folder can then bring it back
+        hidden.save(update_fields=["published", "loaded"])
     LastLoad.objects.update_or_create(course=course, defaults={"digests": found.digests})
     Course.objects.filter(id=course.id, description="").update(description=found.folder.description)
     row, scheme = Course.objects.filter(id=course.id), dict(found.folder.scheme)
@@ -91,25 +97,21 @@ def apply(
 
 
 def authored_course(course: Course) -> authored.Course:
-    """The course as it stands, ready to be written as a folder."""
-    questions = QuestionVersion.objects.filter(id__in=course.questions.values("latest"))
-    tasks = TaskVersion.objects.filter(id__in=course.tasks.values("latest"))
-    gone = course.assessments.filter(items__question__isnull=False, items__question__latest=None)
-    gone |= course.assessments.filter(items__task__isnull=False, items__task__latest=None)
-    assessments = course.assessments.exclude(id__in=gone.values("id")).order_by("slug")
+    """The course as it stands, less assessments whose content has been retired."""
+    latest = QuestionVersion.objects.filter(id__in=course.questions.values("latest"))
+    latest = latest.select_related("question").order_by("question")
+    questions = {each.slug: each for each in map(versions.authored_question, latest)}
+    stored = TaskVersion.objects.filter(id__in=course.tasks.values("latest")).select_related("task")
+    tasks = {each.slug: each for each in map(versions.authored_task, stored.order_by("task__slug"))}
+    units = live_units(course)
+    stock = Stock(units, {t for unit in units.values() for t in unit.topics}, tasks, questions)
+    whole = (spec for spec in declarations(course) if spec.published or not any(unmet(spec, stock)))
     return authored.Course(
         title=course.title,
         description=course.description,
         scheme=course.scheme,
-        units=tuple(live_units(course).values()),
-        questions=tuple(
-            map(
-                versions.authored_question,
-                questions.select_related("question").order_by("question"),
-            )
-        ),
-        tasks=tuple(
-            map(versions.authored_task, tasks.select_related("task").order_by("task__slug"))
-        ),
-        assessments=tuple(map(declaring.declaration, assessments)),
+        units=tuple(units.values()),
+        questions=tuple(questions.values()),
+        tasks=tuple(tasks.values()),
+        assessments=tuple(sorted(whole, key=lambda spec: spec.slug)),
     )

@@ -12,8 +12,9 @@ from itertools import count
 from django.db.models import Prefetch, Q
 from pydantic import ValidationError
 
-from courseware.assessments import declaring
-from courseware.assessments.models import Item
+from courseware.assessments import declaring, sharing
+from courseware.assessments.models import Assessment, Item
+from courseware.assessments.worth import started
 from courseware.bank import versions
 from courseware.bank.models import LastLoad, QuestionVersion
 from courseware.courses.models import Course, Unit
@@ -126,12 +127,27 @@ def _compare(
     return written
 
 
+def _gone(found: Plan, rows: dict[str, Assessment]) -> set[str]:
+    """Those that have left the folder, and can go. Hiding started work would change totals."""
+    gone = set()
+    for slug, row in rows.items():
+        if not row.loaded or slug in found.digests["assessment"]:
+            continue
+        if started(row):
+            found.changes.append(f"Keep assessment {slug}: students have started it")
+        elif row.published and not row.loaded["published"]:
+            found.changes.append(f"Keep assessment {slug}: it was published in the browser")
+        else:
+            gone.add(slug)
+    return gone
+
+
 def _merge_assessments(
     course: Course, found: Plan, last: dict[str, str], overwrite: bool
 ) -> list[declared.Assessment]:
     """Returns all that will be in use afterwards, changed or not."""
     rows = {row.slug: row for row in course.assessments.select_related("unit")}
-    gone = {s for s, row in rows.items() if row.loaded and s not in found.digests["assessment"]}
+    gone = _gone(found, rows)
     found.retired["assessment"] = {slug for slug in gone if rows[slug].published}
     after = {slug: declaring.declaration(row) for slug, row in rows.items() if slug not in gone}
     for spec in found.folder.assessments:
@@ -229,7 +245,7 @@ def _make_whole(course: Course, found: Plan, in_use: list[declared.Assessment]) 
         if spec.slug in written or not any(unmet(spec, before)):
             for key, why in unmet(written.get(spec.slug, spec), stock):
                 raise Refused(
-                    f"With what was changed in the browser, the assessment {spec.slug} "
+                    f"With what is kept on the site, the assessment {spec.slug} "
                     f"could not start ({key}: {why}). Nothing was loaded."
                 )
 
@@ -247,6 +263,8 @@ def plan(course: Course, folder: authored.Course, overwrite: bool = False) -> Pl
     found.tasks = [task for task in folder.tasks if task.slug in tasks]
     in_use = _merge_assessments(course, found, last.get("assessment", {}), overwrite)
     _make_whole(course, found, in_use)
+    for spec in found.assessments:
+        sharing.require_one_ladder(spec, in_use)
     if folder.scheme not in (course.scheme_loaded, course.scheme):
         untouched = course.scheme == course.scheme_loaded
         found.changes.append(

@@ -1,14 +1,23 @@
-"""Keeping a variant in stock for every student, for each generator that published work draws on."""
+"""Published work can always start: it has its content, and a variant in stock for each student."""
 
 from django.db.models import Q
 from django.dispatch import receiver
 
-from courseware.assessments.models import Item, Purpose
+from courseware.assessments.declaring import declaration
+from courseware.assessments.models import Assessment, Item, Purpose
+from courseware.assessments.planning import stock_of
 from courseware.bank import pools
 from courseware.bank.models import Pool, QuestionVersion
 from courseware.courses.models import Course
 from courseware.courses.people import class_grew
-from grader.authoring.references import POOLS
+from courseware.refusal import Refused
+from grader.authoring.references import POOLS, unmet
+
+
+def require_content(assessment: Assessment) -> None:
+    """Call it before publishing: what a hidden assessment asks may have been retired."""
+    if fault := next(unmet(declaration(assessment), stock_of(assessment.course)), None):
+        raise Refused(f"{assessment} could not start: {fault[1]}. Edit its items first.")
 
 
 @receiver(class_grew)

@@ -1,6 +1,5 @@
 """What an assessment asks. When it is open, and its other rules, belong to attempts.scheduling."""
 
-from collections import Counter
 from datetime import datetime
 from typing import Any
 
@@ -8,17 +7,17 @@ from django.db import transaction
 from django.db.models import ProtectedError
 from pydantic import ValidationError
 
-from courseware.assessments import declaring, loading
+from courseware.assessments import declaring, loading, sharing
 from courseware.assessments.models import Assessment
-from courseware.assessments.planning import stock_of
+from courseware.assessments.planning import declarations, stock_of
 from courseware.assessments.supply import stock_up
+from courseware.assessments.worth import require_same_worth
 from courseware.attempts import ending
 from courseware.attempts.timing import follow_timetable
 from courseware.bank.versions import digest_of
 from courseware.courses import audit
-from courseware.courses.models import Enrolment, Role
+from courseware.courses.models import Enrolment
 from courseware.editing.turns import free_slug, require_unchanged
-from courseware.grading.models import Submission
 from courseware.refusal import Refused
 from grader.authoring import assessment as declared
 from grader.authoring.references import unmet
@@ -29,32 +28,6 @@ EDITED = {"title", "purpose", "unit", "instructions", "sections", "items"}
 
 def stamp(row: Assessment | None) -> str:
     return digest_of(declaring.declaration(row).model_dump(include=EDITED)) if row else ""
-
-
-def started(row: Assessment) -> bool:
-    """Some student has work on it, or a mark for it."""
-    works = (row.attempts.all(), row.uploads.all(), row.typed_marks.all())
-    submitted = Submission.objects.filter(assessment=row, is_check=False)
-    return row.scorecards.exists() or any(
-        rows.filter(student__role=Role.STUDENT).exists() for rows in (*works, submitted)
-    )
-
-
-def _worth(spec: declared.Assessment) -> object:
-    """All that the marks already given rest on."""
-    asked = [item for item in spec.items if item.question or item.topics]
-    tasks = Counter(item for item in spec.items if item.task)
-    criteria = [item for item in spec.items if item.criterion]
-    points = sum(item.points * item.count for item in asked)
-    return spec.purpose, len(spec.sections), points, tasks, criteria
-
-
-def require_same_worth(row: Assessment, spec: declared.Assessment) -> None:
-    if _worth(spec) != _worth(declaring.declaration(row)) and started(row):
-        raise Refused(
-            f"Students have started {row}, and this would change their marks. Its purpose, number "
-            "of sections, tasks, criteria and total points must stay as they are."
-        )
 
 
 def _sentences(faults: list[tuple[str, str]]) -> str:
@@ -84,6 +57,10 @@ def save(by: Enrolment, slug: str, seen: str, edited: dict[str, Any], now: datet
         raise Refused(_sentences(faults))
     if empty := set(range(1, len(spec.sections) + 1)) - {item.section for item in spec.items}:
         raise Refused(f"Section {min(empty)} has no item.")
+    others = declarations(course)
+    if not spec.ladder and any(each.ladder for each in sharing.linked(spec, others)):
+        spec = spec.model_copy(update={"ladder": True})
+    sharing.require_one_ladder(spec, others)
     if row:
         require_same_worth(row, spec)
         ending.expire_overdue(row.attempts.all(), now)

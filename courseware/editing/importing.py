@@ -8,20 +8,15 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import PurePosixPath
 
-from django.utils import timezone
 from pydantic import TypeAdapter
 
 from courseware import files
 from courseware.assessments import loading
 from courseware.assessments.planning import live_units
-from courseware.attempts import ending
-from courseware.attempts.models import Attempt
-from courseware.attempts.timing import follow_timetable
 from courseware.bank import versions
 from courseware.courses import audit
 from courseware.courses.models import Course
-from courseware.editing import zips
-from courseware.editing.assembling import require_same_worth
+from courseware.editing import updating, zips
 from courseware.editing.models import Transfer
 from courseware.editing.questions import require_room
 from courseware.editing.reports import Line, counted, report
@@ -129,20 +124,14 @@ def _grouped(changes: list[str]) -> dict[str, list[Line]]:
 def load_zip(transfer: Transfer, lease: Lease) -> None:
     course, options = transfer.course, transfer.options
     folder = zips.unpacked(transfer.name, files.get(transfer.file))
-    found = loading.plan(course, folder, options["overwrite"])
-    for spec in found.assessments:
-        if row := course.assessments.filter(slug=spec.slug).first():
-            require_same_worth(row, spec)
+    found = updating.plan(course, folder, options["overwrite"])
     lists = _grouped(found.changes)
     many = counted(len(lists["Changes"]), "change")
 
     @contextmanager
     def switch() -> Iterator[None]:
-        attempts, now = Attempt.objects.filter(assessment__course=course), timezone.now()
         with lease.finishing():
-            ending.expire_overdue(attempts, now)
             yield
-            follow_timetable(course, attempts, now)
             audit.record(transfer.by, f"Uploaded {transfer.name}")
             report(transfer, Transfer.State.DONE, f"Loaded {many}.", lists)
 
@@ -150,7 +139,7 @@ def load_zip(transfer: Transfer, lease: Lease) -> None:
         with lease.finishing():
             report(transfer, Transfer.State.DONE, "Loading it would change nothing.", lists)
     elif options["agreed"] and options.get("previewed") == found.found:
-        loading.apply(course, found, batch=lease.batch, switch=switch)
+        updating.apply(course, found, batch=lease.batch, switch=switch)
     else:
         again = "The course changed after your preview, so look again. " * options["agreed"]
         options |= {"agreed": False, "previewed": found.found}

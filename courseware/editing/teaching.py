@@ -10,11 +10,11 @@ from courseware.assessments import declaring, loading
 from courseware.assessments.models import Assessment, Purpose
 from courseware.assessments.planning import stock_of
 from courseware.assessments.supply import stock_up
+from courseware.assessments.worth import require_same_worth
 from courseware.attempts import scheduling
 from courseware.bank.versions import digest_of
 from courseware.courses import audit
 from courseware.courses.models import Course, Enrolment
-from courseware.editing.assembling import require_same_worth
 from courseware.editing.models import Trimming
 from courseware.editing.turns import require_unchanged
 from courseware.refusal import Refused

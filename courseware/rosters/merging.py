@@ -81,9 +81,11 @@ def _join_attempts(kept: int, spare: int) -> None:
 
 
 def _join_picks(kept: int, spare: int) -> None:
+    """A team's pick is its other members' too, so only one made alone gives way."""
     picks = Submission.objects.filter(picked=True)
-    for same in picks.filter(student=kept).values("assessment", "task", "attempt"):
-        picks.filter(student=spare, **same).update(picked=False)
+    for loser, winner in ((spare, kept), (kept, spare)):
+        for same in picks.filter(student=winner).values("assessment", "task", "attempt"):
+            picks.filter(student=loser, team=None, **same).update(picked=False)
 
 
 def _join_extensions(kept: int, spare: int) -> None:

@@ -23,9 +23,7 @@ work.save()
 """
 
 
-def test_a_spreadsheet_becomes_a_competition(small_site, visit, inspect):
-    teacher = visit(small_site, "instructor")
-    teacher.goto("/teach/1/new-task/")
+def publish_a_spreadsheet(teacher, inspect):
     inspect(teacher, "wizard-upload")
     table = {"name": "churn.csv", "mimeType": "text/csv", "buffer": csv(customers())}
     teacher.get_by_label("Spreadsheet").set_input_files(table)
@@ -38,6 +36,13 @@ def test_a_spreadsheet_becomes_a_competition(small_site, visit, inspect):
     inspect(teacher, "wizard-trial")
     teacher.get_by_label("Show a leaderboard").check()
     teacher.get_by_role("button", name="Publish").click()
+    expect(teacher.get_by_role("link", name="Set up the competition")).to_be_visible()
+
+
+def test_a_spreadsheet_becomes_a_competition(small_site, visit, inspect):
+    teacher = visit(small_site, "instructor")
+    teacher.goto("/teach/1/new-task/")
+    publish_a_spreadsheet(teacher, inspect)
     teacher.get_by_role("link", name="Set up the competition").click()
     teacher.get_by_label("Use the Ladder rule").check()
     inspect(teacher, "competition-settings")

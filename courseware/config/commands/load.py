@@ -2,13 +2,18 @@
 
 import argparse
 import sys
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from courseware.refusal import Refused
 
 if TYPE_CHECKING:
+    from courseware.assessments.loading import Plan
     from courseware.courses.models import Course
+    from grader.authoring import course as authored
+    from grader.authoring.folder import Survey
+    from grader.contract import Problem
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -49,26 +54,60 @@ def _agreed(args: argparse.Namespace) -> bool:
     )
 
 
+def _slips(found: "Survey", part: "Plan | authored.Course") -> Iterator["Problem"]:
+    """The errors that `heldout validate` finds in each note and question without running code."""
+    from grader.authoring.proofreading import text_slips
+    from grader.authoring.trials import try_fixed
+    from grader.contract import Problem
+
+    for unit in part.units:
+        if folder := found.folders.get(unit.slug):
+            yield from (Problem(f"{folder}/note.md", "", slip) for slip in text_slips(unit.note))
+    for question in part.questions:
+        if not question.generated and (origin := found.origins.get(question.slug)):
+            yield from (remark.problem for remark in try_fixed(question, origin) if remark.error)
+
+
+def _require_none(problems: Sequence["Problem"]) -> None:
+    from grader.contract import AuthorError
+
+    if problems:
+        raise Refused(f"Nothing was loaded.\n{AuthorError(*problems)}")
+
+
+def _planned(args: argparse.Namespace) -> tuple["Course", "Plan"]:
+    from courseware.editing import updating
+    from grader.authoring.folder import survey
+    from grader.contract import AuthorError
+
+    try:
+        found = survey(args.folder)
+    except AuthorError as error:
+        raise Refused(f"Nothing was loaded.\n{error}") from error
+    _require_none(found.problems)
+    if args.instructor:
+        _require_none(list(_slips(found, found.course)))
+        course = _new_course(args.instructor, found.course.title)
+        return course, updating.plan(course, found.course)
+    course = find_course(args.course)
+    plan = updating.plan(course, found.course, args.overwrite)
+    _require_none(list(_slips(found, plan)))
+    return course, plan
+
+
 def run(args: argparse.Namespace) -> int:
     from courseware.config import bootstrap
 
     bootstrap.start_django()
     bootstrap.migrate()
-    from courseware.assessments import loading
-    from grader.authoring.folder import load_course
-    from grader.contract import AuthorError
+    from courseware.editing import updating
 
-    try:
-        folder = load_course(args.folder)
-    except AuthorError as error:
-        raise Refused(f"Nothing was loaded.\n{error}") from error
-    course = (
-        _new_course(args.instructor, folder.title) if args.instructor else find_course(args.course)
-    )
-    plan = loading.plan(course, folder, overwrite=args.overwrite)
+    course, plan = _planned(args)
     print("\n".join(plan.changes) or "The course already matches the folder.")
+    if plan.tasks or any(question.generated for question in plan.questions):
+        print("Its generators and tasks were not run. `heldout validate` checks those.")
     if plan.changes and _agreed(args):
-        loading.apply(course, plan, trusted=True)
+        updating.apply(course, plan, trusted=True)
         print(f"Loaded into course {course.id}. A worker prepares its variants and tasks.")
     elif plan.changes:
         print("Nothing was changed. Add --yes to load it.")

@@ -13,6 +13,6 @@ class CompetitionForm(forms.Form):
             "A public score is shown only when it clearly beats the entrant's best, and with no "
             "interval, confusion matrix or other metric. That blunts guessing at the public "
             "labels, but gives less feedback. Set it before opening: it can change which "
-            "submission counts."
+            "submission counts. It also applies to any other assessment with the same task."
         ),
     )

@@ -12,6 +12,7 @@ from courseware import files
 from courseware.assessments import declaring
 from courseware.assessments.listing import assessments_of
 from courseware.assessments.models import Assessment, Purpose
+from courseware.assessments.worth import started
 from courseware.attempts.dealing import deal
 from courseware.attempts.release import EVERYTHING
 from courseware.bank.models import Task, Variant
@@ -75,7 +76,7 @@ def assemble(request: HttpRequest, me: Enrolment, slug: str = "") -> HttpRespons
             messages.success(request, f"{edited['title']} was saved.{advice}")
             return redirect("teach:assessment", me.course_id, slug)
     _describe_questions(me, editor)
-    return editor.page("assemble", assessment=row, started=row and assembling.started(row))
+    return editor.page("assemble", assessment=row, started=row and started(row))
 
 
 def _prompt(task: Task | None) -> str:

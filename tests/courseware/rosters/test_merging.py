@@ -8,6 +8,7 @@ from django.urls import reverse
 from django.utils import timezone
 
 from courseware.accounts.models import User
+from courseware.assessments import teams
 from courseware.assessments.models import Extension, Sitting
 from courseware.courses.models import Enrolment
 from courseware.gradebook.models import LockedMark
@@ -134,3 +135,18 @@ def test_staff_cannot_be_merged_nor_one_row_given_to_two_accounts(world):
     third = cast.enrol(world.course, "third")
     with pytest.raises(Refused, match="chosen twice"):
         merging.merge(world.instructor, [(world.student, third), (world.classmate, third)])
+
+
+def test_a_merge_leaves_a_team_its_submission_and_its_pick(world):
+    doing.set_rules(world, world.lab, team_size=2)
+    lab, spare = doing.fresh(world.lab), cast.enrol(world.course, "spare")
+    team = teams.assign(world.instructor, lab, spare, "Pair")
+    teams.assign(world.instructor, lab, world.classmate, team)
+    shared, alone = (doing.submit(lab, who, cast.STARTER) for who in (spare, world.student))
+    lab.submissions.update(picked=True)
+    merging.merge(world.instructor, [(world.student, spare)])
+    assert list(lab.submissions.values_list("id", "student", "team", "picked")) == [
+        (shared.id, world.student.id, team.id, True),
+        (alone.id, world.student.id, None, False),
+    ]
+    assert teams.team_of(lab, world.student) == team

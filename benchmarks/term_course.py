@@ -95,6 +95,7 @@ def open_course(folder, assessments):
     _write_folder(folder, assessments)
     teacher = people.create_course(cast.account("instructor", can_teach=True), "A term")
     loading.apply(teacher.course, loading.plan(teacher.course, load_course(folder)), trusted=True)
+    drain()
     teacher.course.refresh_from_db()
     return teacher
 

@@ -1,6 +1,7 @@
 """Every page to time, and the rows that its address names."""
 
 from functools import partial
+from http import HTTPStatus
 
 from django.urls import get_resolver, reverse
 from term_imports import roster_file
@@ -15,7 +16,7 @@ from courseware.regrading import proposing
 from courseware.rosters import uploads
 
 POST_ONLY = {
-    *("accept", "add_people", "announce", "device", "discard_draft", "exam_pass", "invite"),
+    *("add_people", "device", "discard_draft", "exam_pass", "invite"),
     *("join_code", "open_or_close", "prepare_papers", "print_codes", "regrade_submission"),
     *("release", "sign_in_code", "take_down", "try_question"),
 }
@@ -67,7 +68,7 @@ def _instructor_pages(teacher, student, made):
     shared = {
         _OF_THE_COURSE: [],
         ("assemble", "rules", "regrade_questions", "gradebook_import"): ["quiz-0"],
-        ("conditions", "invigilate", "time_for_all"): ["live-exam"],
+        ("announce", "conditions", "invigilate", "time_for_all"): ["live-exam"],
         ("papers", "print_papers", "print_keys", "paper_marks"): ["paper-exam"],
         ("new_sitting", "rehearse"): ["exam"],
         ("project", "teams"): ["project"],
@@ -84,6 +85,7 @@ def _instructor_pages(teacher, student, made):
     one = {
         **{name: arguments for names, arguments in shared.items() for name in names},
         **{name: [row] for name, row in made.items()},
+        "accept": [essay.answers.first().id],
         "candidate": ["live-exam", who],
         "compare": ["task-0", submission.id, other.id],
         "competition": ["lab-0"],
@@ -110,11 +112,16 @@ def _instructor_pages(teacher, student, made):
     }
 
 
-def _refuse_gaps(timed):
+def _refuse_gaps(timed, staff, course):
     namespace = get_resolver().namespace_dict["teach"][1]
     names = {name for name in namespace.reverse_dict if isinstance(name, str)}
     if differing := names ^ (timed | POST_ONLY | EXPORTS):
         raise SystemExit(f"Time these pages, or list them as POST-only: {sorted(differing)}")
+    for name in sorted(POST_ONLY):
+        [(_, parameters)] = namespace.reverse_dict[name][0]
+        address = reverse(f"teach:{name}", kwargs=dict.fromkeys(parameters, course.id))
+        if staff.client.get(address).status_code != HTTPStatus.METHOD_NOT_ALLOWED:
+            raise SystemExit(f"{name} is not POST-only. Time it.")
 
 
 def pages(teacher, made):
@@ -122,7 +129,7 @@ def pages(teacher, made):
     student = teacher.course.enrolments.get(user__username="student0")
     staff, learner = Browser(teacher), Browser(student)
     listed = _instructor_pages(teacher, student, made)
-    _refuse_gaps({*listed, "new"})
+    _refuse_gaps({*listed, "new"}, staff, teacher.course)
     found = {"teach:new": partial(staff.get, reverse("teach:new"))}
     for name, subjects in listed.items():
         for arguments in subjects:

@@ -1,4 +1,4 @@
-"""The demonstration: the bundled course, with an instructor and a student to sign in as."""
+"""The demonstration: the bundled course, a simulated class, and two people to sign in as."""
 
 import json
 from datetime import datetime, time, timedelta
@@ -11,6 +11,7 @@ from django.utils import timezone
 
 from courseware.accounts.codes import new_code
 from courseware.accounts.models import User
+from courseware.analysis.simulated import term
 from courseware.assessments import loading
 from courseware.assessments.models import Purpose
 from courseware.attempts.scheduling import change_rules
@@ -50,6 +51,7 @@ def _create(logins: dict[str, str]) -> None:
     people.enrol(teaching.course, [student])
     loading.apply(teaching.course, loading.plan(teaching.course, folder), trusted=True)
     _schedule(teaching)
+    term.begin(teaching)
 
 
 def ensure() -> dict[str, str]:

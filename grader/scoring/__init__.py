@@ -21,6 +21,7 @@ With it:
         `train` holds the predictions for `dataset.sample`. `.train`, `.public` and `.diagnoses`
         go in the Report; `.private` and `.metrics` beside it. Raises PredictionError when stored
         predictions no longer fit the task.
+      .compare(side, predictions) -> Comparison               what a metric's formula is given
       .public_anchors                                         rounded, for the TaskCard
       .anchors(side, reference) -> Anchors                    unrounded, "public" or "private"
       .classes                                                .labels and .names; None if unlabelled

@@ -4,7 +4,7 @@ Whatever depends on the rows alone is cached in the Truth, which lasts as long a
 prepared. Whatever several metrics share is cached in the Comparison.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -23,9 +23,18 @@ class Truth:
     classes: int = 0
     positive: int = 1
     features: Floats | None = None  # only where a metric measures distances
+    bundles: NDArray[np.intp] | None = None  # only where rows may err together
 
     def __len__(self) -> int:
         return len(self.values)
+
+    def take(self, rows: NDArray[Any]) -> "Truth":
+        return replace(
+            self,
+            values=self.values[rows],
+            features=None if self.features is None else self.features[rows],
+            bundles=None if self.bundles is None else self.bundles[rows],
+        )
 
     @cached_property
     def deviations(self) -> Floats:
@@ -48,6 +57,9 @@ class Truth:
 class Comparison:
     truth: Truth
     predictions: Predictions
+
+    def take(self, rows: NDArray[np.intp]) -> "Comparison":
+        return Comparison(self.truth.take(rows), self.predictions.take(rows))
 
     @cached_property
     def residuals(self) -> Floats:

@@ -5,11 +5,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from grader.contract import Diagnosis, Kind
+from grader.contract import Diagnosis, Kind, Split
 from grader.scoring.catalogue import Metric
 from grader.scoring.classes import Classes
 from grader.scoring.comparison import Comparison, Truth
-from grader.scoring.marks import is_constant
+from grader.scoring.intervals import Z95, Estimate
+from grader.scoring.marks import is_constant, worse_bound
 from grader.scoring.rounding import rounded
 
 _OVERFIT_GAP = 0.1  # of the way from the baseline to a perfect score, beyond sampling noise
@@ -24,9 +25,12 @@ class Evidence:
 
     where: str
     rows: Comparison
-    score: float
-    at_best: float  # the better end of its interval
+    estimate: Estimate
     baseline: float
+
+    @property
+    def score(self) -> float:
+        return self.estimate.value
 
 
 def weak_model(metric: Metric, seen: list[Evidence]) -> Diagnosis | None:
@@ -54,22 +58,36 @@ def weak_model(metric: Metric, seen: list[Evidence]) -> Diagnosis | None:
     )
 
 
-def overfitting(metric: Metric, train: Evidence, public: Evidence) -> Diagnosis | None:
-    on_train = _skill(metric, train.score, train.baseline)
-    on_public = _skill(metric, public.at_best, public.baseline)
+def overfitting(
+    metric: Metric, split: Split, train: Evidence, public: Evidence
+) -> Diagnosis | None:
+    at_best, trained = public.estimate.bounds(Z95)[metric.higher_is_better], train.score
+    if split.time or split.group:  # one stretch, or a few groups, may be easy by luck
+        trained = worse_bound(metric, train.estimate, Z95)
+    on_train = _skill(metric, trained, train.baseline)
+    on_public = _skill(metric, at_best, public.baseline)
     if on_train is None or on_public is None or on_train - max(on_public, 0) < _OVERFIT_GAP:
         return None
-    if metric.gain(train.score, public.at_best) <= 0:
+    if metric.gain(trained, at_best) <= 0:
         return None
+    title, cause = "Your model overfits", "It has learnt the noise of the training rows."
+    tools, folds = "cross_val_score", "5"
+    if split.time:
+        title += ", or the data changes over time"
+        cause = "It has learnt their noise, or a pattern that does not last."
+        tools, folds = f"TimeSeriesSplit, {tools}", "TimeSeriesSplit()"
+    elif split.group:
+        cause = f"It has learnt their noise, or what is peculiar to each {split.group}."
+        tools, folds = f"GroupKFold, {tools}", f"GroupKFold(), groups=X[{split.group!r}]"
     return Diagnosis(
         "overfitting",
-        "Your model overfits",
+        title,
         f"Its {metric.phrase} is {_shown(metric, train.score)} on the rows it was trained on but "
-        f"{_shown(metric, public.score)} on new ones, a gap too wide to be chance. It has learnt "
-        "the noise of the training rows. Try a simpler or more regularised model, and compare "
-        "candidates by cross-validation rather than by their training score.",
-        "from sklearn.model_selection import cross_val_score\n\n"
-        "print(cross_val_score(model, X, y, cv=5).mean())",
+        f"{_shown(metric, public.score)} on new ones, a gap too wide to be chance. {cause} Try a "
+        "simpler or more regularised model, and compare candidates by cross-validation rather "
+        "than by their training score.",
+        f"from sklearn.model_selection import {tools}\n\n"
+        f"print(cross_val_score(model, X, y, cv={folds}).mean())",
         "overfitting",
     )
 

@@ -13,6 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 Z95 = 1.959963984540054
+_WIDEST = 20.0  # in the logarithm: it says nothing by then, and must not overflow
 
 
 @dataclass(frozen=True)
@@ -26,6 +27,11 @@ class Estimate:
             return min(one, other), max(one, other)
 
         return Estimate(monotonic(self.value), bounds)
+
+
+def student(z: float, samples: int) -> float:
+    """Student's quantile, to first order. Past 95%, `z` is a widened one and is only scaled."""
+    return z * (1 + (min(z, Z95) ** 2 + 1) / (4 * (samples - 1)))
 
 
 def exactly(value: float) -> Estimate:
@@ -79,7 +85,7 @@ def mean_loss(losses: NDArray[np.float64], over: NDArray[np.float64] | None = No
             return value, value
         influence = losses / mean - (1 if over is None else over / scale)
         error = math.sqrt(float(influence @ influence) / (rows * (rows - 1)))
-        t = z + (z**3 + z) / (4 * (rows - 1))  # Student's quantile, to first order
-        return value * math.exp(-t * error), value * math.exp(t * error)
+        reach = math.exp(min(student(z, rows) * error, _WIDEST))
+        return value / reach, value * reach
 
     return Estimate(value, bounds)

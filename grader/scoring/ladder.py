@@ -14,7 +14,6 @@ reported is worked out afresh on each reading and no stored verdict can go stale
 import math
 import struct
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -33,17 +32,14 @@ def measure(scorer: "Scorer", hidden: "Predictions") -> bytes:
     """The rung of these predictions on the public rows, signed so that more is better."""
     import numpy as np  # here, since whoever only compares rungs has no need of it
 
-    from grader.scoring.comparison import Comparison
     from grader.scoring.metrics import formula
 
-    metric, rows = scorer.metric, scorer._compare("public", hidden)
+    metric, rows = scorer.metric, scorer.compare("public", hidden)
     score, truth = formula(metric.key), rows.truth
     whole, dealt, moves = score(rows).value, np.arange(len(truth)) % GROUPS, []
     for group in range(min(GROUPS, len(truth)) if len(truth) > 1 else 0):
         at = np.flatnonzero(dealt != group)
-        features = None if truth.features is None else truth.features[at]
-        rest = replace(truth, values=truth.values[at], features=features)
-        without = score(Comparison(rest, rows.predictions.take(at))).value
+        without = score(rows.take(at)).value
         moves.append(metric.gain(whole, without) * math.sqrt(len(at) / len(truth)))
     return struct.pack(f"<{1 + len(moves)}d", metric.gain(whole, 0), *moves)
 

@@ -1,5 +1,6 @@
 """Rows as points in space, for a metric of distances."""
 
+from collections.abc import Iterator
 from functools import cached_property
 from typing import Any
 
@@ -10,7 +11,7 @@ from scipy.spatial.distance import cdist
 
 from grader.contract import AuthorError, Problem
 
-MOST_POINTS = 2000  # the work grows with their square
+MOST_POINTS = 20_000  # the work grows with their square
 _MOST_REMEMBERED = 1000  # whose distances take 8 MB
 _AT_ONCE = 100
 
@@ -34,12 +35,14 @@ class Points:
         self.rows = spaced.round().astype(np.intp)
         self._at = features[self.rows]
 
-    def weigh(self, weights: Any) -> NDArray[np.float64]:
-        """A matrix of weights times the matrix of distances between the points."""
+    def blocks(self) -> Iterator[tuple[slice, NDArray[np.float64]]]:
+        """The matrix of distances, a few columns at a time, so that memory stays bounded."""
         if len(self._at) <= _MOST_REMEMBERED:
-            return np.asarray(weights @ self._distances)
-        parts = np.array_split(self._at, len(self._at) // _AT_ONCE)
-        return np.hstack([weights @ cdist(self._at, part) for part in parts])
+            yield slice(None), self._distances
+            return
+        for start in range(0, len(self._at), _AT_ONCE):
+            columns = slice(start, start + _AT_ONCE)
+            yield columns, cdist(self._at, self._at[columns])
 
     @cached_property
     def _distances(self) -> Any:

@@ -5,11 +5,10 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
 from grader.contract import Anchors, AuthorError, Diagnosis, Kind, Problem, Score, Standing, Task
 from grader.datasets.dataset import Dataset
-from grader.scoring import checks, diagnoses, marks, pictures
+from grader.scoring import checks, dependence, diagnoses, marks, pictures
 from grader.scoring.catalogue import METRICS, needs_probabilities
 from grader.scoring.chances import as_probabilities, no_probabilities
 from grader.scoring.classes import Classes
@@ -47,8 +46,8 @@ class Scorer:
         self._trained_on = self._truth(dataset, dataset.train_features, train)
         everything = self._truth(dataset, dataset.hidden_features, hidden)
         self._truths = {
-            "train": _part(self._trained_on, dataset.sample),
-            **{side: _part(everything, rows) for side, rows in self._rows.items()},
+            "train": self._trained_on.take(dataset.sample),
+            **{side: everything.take(rows) for side, rows in self._rows.items()},
             "hidden": everything,
         }
         # The constant is chosen on all training rows, as the student's model was.
@@ -75,20 +74,20 @@ class Scorer:
         return Predictions(read(column))
 
     def train_scores(self, train: Predictions) -> dict[str, float]:
-        return self._shown_of_train(_values(self._estimates(self._compare("train", train))))
+        return self._shown_of_train(_values(self._estimates(self.compare("train", train))))
 
     def open_diagnosis(self, train: Predictions) -> Diagnosis | None:
         """Why a supervised model is no better than the baseline on its own training rows."""
         if not self._supervised or self._train_baseline == self.metric.perfect:
             return None
-        rows = self._compare("train", train)
+        rows = self.compare("train", train)
         seen = self._evidence("train", rows, self._formulas[self.metric.key](rows))
         weak = diagnoses.weak_model(self.metric, [seen])
         return weak and (diagnoses.scaled_target(self.task.kind, rows) or weak)
 
     def score(self, hidden: Predictions, train: Predictions | None = None) -> Scored:
         given = {"train": train, **dict.fromkeys((*SIDES, "hidden"), hidden)}
-        rows = {name: self._compare(name, part) for name, part in given.items() if part is not None}
+        rows = {name: self.compare(name, part) for name, part in given.items() if part is not None}
         estimates = {name: self._estimates(compared) for name, compared in rows.items()}
         metrics = {name: _values(estimates.get(name, {})) for name in given}
         public, private = (self._standing(side, rows[side], estimates[side]) for side in SIDES)
@@ -102,8 +101,23 @@ class Scorer:
         return Scored(shown, rounded_standing(self.task, public), private, metrics, found)
 
     def estimate(self, side: str, hidden: Predictions) -> Estimate:
-        """The deciding metric on the public, private or hidden rows."""
-        return self._formulas[self.metric.key](self._compare(side, hidden))
+        """The deciding metric, with the noise of independent rows, which sets full marks.
+
+        What rows have in common moves a submission and the reference alike, so it excuses nothing.
+        """
+        return self._formulas[self.metric.key](self.compare(side, hidden))
+
+    def compare(self, name: str, predictions: Predictions) -> Comparison:
+        """The predictions beside the truth, on the train, public, private or hidden rows."""
+        whole = self._truths["train" if name == "train" else "hidden"]
+        wants_codes = self.task.kind in (Kind.CLASSIFICATION, Kind.CLUSTERING)
+        if len(predictions) != len(whole) or wants_codes != (predictions.values.dtype.kind == "i"):
+            message = "These predictions were made for other data or another kind of task."
+            raise PredictionError("other_data", message, message)
+        if predictions.probabilities is None and needs_probabilities(self.task):
+            raise no_probabilities()
+        part = predictions.take(self._rows[name]) if name in self._rows else predictions
+        return Comparison(self._truths[name], part)
 
     def anchors(self, side: str, reference: Predictions | None) -> Anchors:
         floor = marks.baseline(self.metric, self.task.kind, self._truths[side])
@@ -120,11 +134,12 @@ class Scorer:
     def _truth(self, dataset: Dataset, features: pd.DataFrame, labels: Any) -> Truth:
         unlabelled = any(not METRICS[key].needs_target for key in self.task.metrics)
         points = coordinates(dataset.train_features, features) if unlabelled else None
+        bundles = dependence.bundles(self.task.split, features)
         if self.classes:
             codes = self.classes.encode(labels)
-            return Truth(codes, len(self.classes.labels), self.classes.positive, points)
+            return Truth(codes, len(self.classes.labels), self.classes.positive, points, bundles)
         values = np.zeros(len(features)) if labels is None else labels.to_numpy(np.float64)
-        return Truth(values, features=points)
+        return Truth(values, features=points, bundles=bundles)
 
     def _read_classes(self, values: object, rows: int, raw: object, order: object) -> Predictions:
         assert self.classes is not None
@@ -136,19 +151,11 @@ class Scorer:
         chances = as_probabilities(raw, rows, order, self.classes)
         return Predictions(chances.argmax(axis=1) if codes is None else codes, chances)
 
-    def _compare(self, name: str, predictions: Predictions) -> Comparison:
-        whole = self._truths["train" if name == "train" else "hidden"]
-        wants_codes = self.task.kind in (Kind.CLASSIFICATION, Kind.CLUSTERING)
-        if len(predictions) != len(whole) or wants_codes != (predictions.values.dtype.kind == "i"):
-            message = "These predictions were made for other data or another kind of task."
-            raise PredictionError("other_data", message, message)
-        if predictions.probabilities is None and needs_probabilities(self.task):
-            raise no_probabilities()
-        part = predictions.take(self._rows[name]) if name in self._rows else predictions
-        return Comparison(self._truths[name], part)
-
     def _estimates(self, rows: Comparison) -> dict[str, Estimate]:
-        return {key: measure(rows) for key, measure in self._formulas.items()}
+        return {
+            key: dependence.widened(measure(rows), measure, rows)
+            for key, measure in self._formulas.items()
+        }
 
     def _shown_of_train(self, values: dict[str, float]) -> dict[str, float]:
         """Without supervision the training labels are secret, and so is any score against them."""
@@ -174,10 +181,8 @@ class Scorer:
 
     def _evidence(self, name: str, rows: Comparison, estimate: Estimate) -> diagnoses.Evidence:
         if name == "train":
-            value = estimate.value
-            return diagnoses.Evidence("training", rows, value, value, self._train_baseline)
-        at_best = estimate.bounds(Z95)[self.metric.higher_is_better]
-        return diagnoses.Evidence(name, rows, estimate.value, at_best, self._anchors[name].baseline)
+            return diagnoses.Evidence("training", rows, estimate, self._train_baseline)
+        return diagnoses.Evidence(name, rows, estimate, self._anchors[name].baseline)
 
     def _diagnose(
         self, seen: dict[str, diagnoses.Evidence], *, full_marks: bool
@@ -187,10 +192,9 @@ class Scorer:
             diagnoses.scaled_target(self.task.kind, (train or public).rows),
             diagnoses.weak_model(self.metric, list(seen.values())),
         ]
-        if (
-            train and not full_marks
-        ):  # a forest fits its training rows closely and may still be best
-            found.append(diagnoses.overfitting(self.metric, train, public))
+        # A forest fits its training rows closely and may still be best.
+        if train and not full_marks:
+            found.append(diagnoses.overfitting(self.metric, self.task.split, train, public))
         if self.classes and self._supervised:
             own = train.rows if train else None
             found.append(
@@ -201,8 +205,3 @@ class Scorer:
 
 def _values(estimates: dict[str, Estimate]) -> dict[str, float]:
     return {key: estimate.value for key, estimate in estimates.items()}
-
-
-def _part(truth: Truth, rows: NDArray[Any]) -> Truth:
-    features = None if truth.features is None else truth.features[rows]
-    return Truth(truth.values[rows], truth.classes, truth.positive, features)

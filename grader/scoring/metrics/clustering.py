@@ -37,18 +37,22 @@ def silhouette(rows: Comparison) -> Estimate:
     _, own, sizes = np.unique(
         rows.predictions.values[points.rows], return_inverse=True, return_counts=True
     )
-    count, here = len(own), np.arange(len(own))
+    count = len(own)
     if not 1 < len(sizes) < count:
         return exactly(0.0)
 
     def by_cluster(weights: Floats, clusters: NDArray[np.intp]) -> Any:
         return csc_array((weights, clusters, np.arange(count + 1)), shape=(len(sizes), count))
 
-    totals = points.weigh(by_cluster(np.ones(count), own))
-    within = totals[own, here] / np.maximum(sizes[own] - 1, 1)
-    totals[own, here] = np.inf
-    other = (totals / sizes[:, None]).argmin(axis=0)
-    nearest = totals[other, here] / sizes[other]
+    members = by_cluster(np.ones(count), own)
+    within, nearest, other = np.empty(count), np.empty(count), np.empty(count, np.intp)
+    for part, distances in points.blocks():
+        totals = members @ distances
+        at = own[part], np.arange(totals.shape[1])
+        within[part] = totals[at] / np.maximum(sizes[own[part]] - 1, 1)
+        totals[at] = np.inf
+        totals /= sizes[:, None]
+        other[part], nearest[part] = totals.argmin(axis=0), totals.min(axis=0)
     larger = np.maximum(within, nearest)
     larger[(sizes[own] == 1) | (larger == 0)] = np.inf  # such a point counts as 0
     widths = (nearest - within) / larger
@@ -58,7 +62,9 @@ def silhouette(rows: Comparison) -> Estimate:
         inward = by_cluster(-nearest / larger**2 / sizes[own], own)
         outward = by_cluster(within / larger**2 / sizes[other], other)
         usual = inward @ within + outward @ nearest
-        effects = points.weigh(inward + outward)[own, here] - usual[own]
+        weights, effects = inward + outward, -usual[own]
+        for part, distances in points.blocks():
+            effects[part] += (weights @ distances)[own[part], np.arange(distances.shape[1])]
         return float((widths + effects).var()) / count
 
     return signed(float(widths.mean()), variance, count)

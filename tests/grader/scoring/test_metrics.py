@@ -1,10 +1,12 @@
 import subprocess
 import sys
+import tracemalloc
 
 import numpy as np
 import pytest
 from scipy.stats import binomtest
 
+from grader.scoring import points
 from grader.scoring.comparison import Comparison, Truth
 from grader.scoring.intervals import Z95
 from grader.scoring.metrics import formula
@@ -79,12 +81,29 @@ def test_silhouette_of_lone_and_coinciding_points_is_scikit_learns():
     assert estimate("silhouette", [0] * 7, p, x=x).value == pytest.approx(expected)
 
 
-@pytest.mark.parametrize(("rows", "kept"), [(1234, slice(None)), (3999, slice(None, None, 2))])
-def test_silhouette_of_many_rows_is_that_of_at_most_2000_evenly_spaced(rows, kept):
+@pytest.mark.parametrize(
+    ("rows", "most", "kept"),
+    [(2345, points.MOST_POINTS, slice(None)), (2999, 1500, slice(None, None, 2))],
+)
+def test_silhouette_is_exact_up_to_a_limit_and_then_evenly_spaced(monkeypatch, rows, most, kept):
+    monkeypatch.setattr(points, "MOST_POINTS", most)
     x = np.random.default_rng(0).normal(size=(rows, 3))
     p = np.digitize(x[:, 0], [-1, 0.5])
     expected = ORACLES["silhouette"](None, p[kept], None, x[kept])
     assert estimate("silhouette", [0] * rows, p, x=x).value == pytest.approx(expected)
+
+
+def test_silhouette_of_very_many_clusters_needs_little_memory():
+    x, p = np.random.default_rng(0).normal(size=(4000, 2)), np.arange(4000) // 2
+    tracemalloc.start()
+    try:
+        found = estimate("silhouette", [0] * 4000, p, x=x)
+        found.bounds(Z95)
+        peak = tracemalloc.get_traced_memory()[1]
+    finally:
+        tracemalloc.stop()
+    assert peak < 2000 * 4000 * 8 / 4  # a quarter of a table of clusters by rows
+    assert found.value == pytest.approx(ORACLES["silhouette"](None, p, None, x))
 
 
 @pytest.mark.parametrize("right", [0, 162, 171])

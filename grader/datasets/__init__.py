@@ -2,6 +2,7 @@
 
 Without NumPy or pandas:
 
+    text.decode(content) -> str                               raises NotText or UnicodeError
     rows.read_rows(content) -> Table(header, rows, titles)    text cells; Row(line, cells)
     rows.TableError                                           .place and .message
 

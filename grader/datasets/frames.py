@@ -18,17 +18,11 @@ from grader.datasets import spellings
 from grader.datasets.body import parse_body
 from grader.datasets.limits import DATA, TableError, TableLimits
 from grader.datasets.rows import Source, open_source
+from grader.datasets.spellings import GAPS, TRUTHS
 
 _COULD_BE_THOUSANDS = re.compile(r"-?[1-9]\d{0,2}\.\d{3}")
-# What pandas reads as missing when no space surrounds it, and a spreadsheet's failed formulas.
-_GAPS = frozenset(
-    {"", "NA", "N/A", "n/a", "NaN", "nan", "-NaN", "-nan", "null", "NULL", "None", "<NA>"}
-    | {"#NA", "#N/A", "#N/A N/A", "1.#IND", "-1.#IND", "1.#QNAN", "-1.#QNAN"}
-    | {"#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!"}
-)
 _SUMMARY = re.compile(r"((grand |sub)?total[es]?|totaal|sum|summe|gesamt|average|mean):?", re.I)
 _NO_ROWS = "there are no values below the header"
-_TRUTHS = {"true": True, "false": False}
 
 
 @dataclass(frozen=True)
@@ -79,7 +73,7 @@ def _habits(source: Source) -> _Habits:
         [row.cells[i] for row in layout.sample if i < len(row.cells) and row.cells[i]]
         for i in range(len(layout.header.cells))
     ]
-    columns = [[cell for cell in column if cell not in _GAPS] for column in columns]
+    columns = [[cell for cell in column if cell not in GAPS] for column in columns]
     orders = set().union(*map(spellings.date_orders, columns))
     order = orders.pop() if len(orders) == 1 else None
     shown = {min(found) for found in map(spellings.decimal_marks, columns) if len(found) == 1}
@@ -99,10 +93,10 @@ def _refuse_units(source: Source) -> None:
     tops = [
         top
         for index, top in enumerate(first)
-        if (below := [row[index] for row in others if index < len(row) and row[index] not in _GAPS])
+        if (below := [row[index] for row in others if index < len(row) and row[index] not in GAPS])
         and spellings.decimal_marks(below)
     ]
-    words = [top for top in tops if top not in _GAPS]
+    words = [top for top in tops if top not in GAPS]
     if len(others) > 2 and words and not any(spellings.decimal_marks([top]) for top in words):
         raise TableError(
             f'this row has "{words[0]:.40}" where the others have numbers; if it gives units or '
@@ -128,8 +122,8 @@ def _refuse_totals(source: Source, body: pd.DataFrame) -> None:
 def _convert(column: "pd.Series[Any]", habits: _Habits | None) -> "pd.Series[Any]":
     codes, distinct = pd.factorize(column)
     stripped = [value.strip() for value in distinct.tolist()]
-    present = np.array([value not in _GAPS for value in stripped], dtype=bool)
-    values = [value for value in stripped if value not in _GAPS]
+    present = np.array([value not in GAPS for value in stripped], dtype=bool)
+    values = [value for value in stripped if value not in GAPS]
     # A gap has the code -1, which picks the -1 that is appended here.
     codes = np.append(np.where(present, present.cumsum() - 1, -1), -1)[codes]
     typed = _typed(values, habits) if habits and values else None
@@ -139,8 +133,8 @@ def _convert(column: "pd.Series[Any]", habits: _Habits | None) -> "pd.Series[Any
 
 
 def _typed(values: list[str], habits: _Habits) -> Any:
-    if all(value.lower() in _TRUTHS for value in values):
-        return [_TRUTHS[value.lower()] for value in values]
+    if all(value.lower() in TRUTHS for value in values):
+        return [TRUTHS[value.lower()] for value in values]
     numbers = spellings.to_numbers(values, habits.mark)
     return spellings.to_dates(values, habits.date_order) if numbers is None else numbers
 

@@ -6,10 +6,9 @@ import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-import chardet
-
 from grader.datasets.layout import Layout, find_layout
 from grader.datasets.limits import LISTS, TableError, TableLimits
+from grader.datasets.text import NotText, decode
 from grader.datasets.workbook import sheet_as_csv
 
 __all__ = ["Row", "Source", "Table", "TableError", "open_source", "read_rows"]
@@ -104,10 +103,9 @@ def open_source(content: bytes, limits: TableLimits) -> Source:
 
 
 def _decode(content: bytes) -> str:
-    found = chardet.detect(content, max_bytes=len(content) or 1, prefer_superset=True)
     try:
-        text = content.decode(found["encoding"]) if found["encoding"] else None
-    except UnicodeError:
+        text = decode(content)
+    except (NotText, UnicodeError):
         text = None
     if text is None or "\0" in text:
         raise TableError(

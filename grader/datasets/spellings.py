@@ -1,4 +1,4 @@
-"""Numbers and dates as people write them.
+"""Numbers, dates, gaps and truth values as people write them.
 
 A column is converted only if every one of its values can be, so text stays text. Where a spelling
 has two meanings (1,234 or 01/02/2024) the rest of the file must settle which; if nothing does,
@@ -12,6 +12,14 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
+
+# What pandas reads as missing when no space surrounds it, and a spreadsheet's failed formulas.
+GAPS = frozenset(
+    {"", "NA", "N/A", "n/a", "NaN", "nan", "-NaN", "-nan", "null", "NULL", "None", "<NA>"}
+    | {"#NA", "#N/A", "#N/A N/A", "1.#IND", "-1.#IND", "1.#QNAN", "-1.#QNAN"}
+    | {"#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!"}
+)
+TRUTHS = {"true": True, "false": False}  # in lower case
 
 _SPACING = " '’"
 _CURRENCY = re.compile(r" ?[$€£¥₹] ?")

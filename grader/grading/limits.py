@@ -5,9 +5,8 @@ import re
 from pathlib import PurePath
 from typing import Any
 
-import chardet
-
 from grader.contract import Task
+from grader.datasets.text import NotText, decode
 from grader.harness.source import Cell, Program
 
 CODE_SUFFIXES = (".py", ".ipynb")
@@ -78,12 +77,10 @@ def code_text(name: str, content: bytes) -> str:
 
 
 def _text(content: bytes) -> str:
-    encoding = chardet.detect(content, max_bytes=len(content) or 1, prefer_superset=True)[
-        "encoding"
-    ]
-    if encoding is None:
-        raise Refused("This is not a text file. Submit the .py or .ipynb file itself.")
-    return content.decode(encoding, errors="replace")
+    try:
+        return decode(content, errors="replace")
+    except NotText:
+        raise Refused("This is not a text file. Submit the .py or .ipynb file itself.") from None
 
 
 def _cells(text: str) -> list[Cell]:

@@ -22,7 +22,6 @@ from grader.scoring.predictions import PredictionError
 
 LIMITS = TableLimits(MAX_FILE_BYTES, 100 * 1024**2, rows=2_000_000, columns=2_000, cells=5_000_000)
 _NAMES = ("prediction", "predictions", "predicted", "pred", "y_pred", "y_hat", "yhat", "score")
-_GAPS = ("", "na", "nan", "n/a", "null")
 
 Columns = list[tuple[str, list[str]]]
 
@@ -132,16 +131,15 @@ def _choose(columns: Columns, target: str) -> list[str]:
 
 
 def _text(cells: list[str]) -> np.ndarray:
-    return np.array([None if cell in ("", "NA", "NaN") else cell for cell in cells], dtype=object)
+    return np.array([None if cell in spellings.GAPS else cell for cell in cells], dtype=object)
 
 
 def _values(cells: list[str], labels: dict[str, Any]) -> np.ndarray:
     if any(isinstance(label, str) for label in labels.values()):
         return _text(cells)
-    present = np.array([cell.casefold() not in _GAPS for cell in cells])
-    written = [
-        {"true": "1", "false": "0"}.get(c.casefold(), c) for c in np.array(cells, object)[present]
-    ]
+    present = np.array([cell not in spellings.GAPS for cell in cells])
+    digits = {word: str(int(truth)) for word, truth in spellings.TRUTHS.items()}
+    written = [digits.get(cell.lower(), cell) for cell in np.array(cells, object)[present]]
     numbers = spellings.to_numbers(written, None) if written else np.zeros(0)
     if numbers is None:
         odd = next((cell for cell in written if not spellings.decimal_marks([cell])), written[0])

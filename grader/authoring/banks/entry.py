@@ -5,9 +5,8 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, NamedTuple
 
-import chardet
-
 from grader.authoring.banks.bank import BankError
+from grader.datasets.text import NotText, decode
 
 Content = dict[str, Any]  # the keys of a question, as an author would write them
 
@@ -38,10 +37,10 @@ class Source:
     @cached_property
     def text(self) -> str:
         """With plain line ends. Raises BankError if the bytes are no text."""
-        size = len(self.content)
-        encoding = chardet.detect(self.content, max_bytes=size or 1, prefer_superset=True)
         try:
-            text = self.content.decode(encoding["encoding"]) if encoding["encoding"] else "\0"
+            text = decode(self.content)
+        except NotText:
+            text = "\0"
         except UnicodeError:
             raise BankError("its text is in mixed encodings; save it as UTF-8") from None
         if "\0" in text:

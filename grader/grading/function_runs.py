@@ -48,6 +48,7 @@ def attempt_all(
         try:
             with runs.begin(sandbox, "functions", limits, opening, RESULT_BYTES) as run:
                 loaded = bool(run.expect(messages.Signal))
+                run.send(orders.GO_ON)
                 _converse(run, attempt, name, cases, program, hidden)
         except runs.Halt as halt:
             if not (loaded or attempts):

@@ -14,6 +14,7 @@ from grader.scoring.catalogue import needs_probabilities
 from grader.scoring.predictions import PredictionError, Predictions
 
 CHECKED = "Your code ran and its predictions have the right form. No attempt was used."
+_AWKWARD = "It failed on some awkward rows: see the hints."
 _BYTES_A_ROW = 32  # a number, or a cluster's name
 _SPARE_BYTES = 2 * 1024**2  # so that a table of the wrong shape can be described, not just refused
 
@@ -26,9 +27,7 @@ def grade(sandbox: Sandbox, prepared: Prepared, program: Program, mode: Mode) ->
     weak = prepared.scorer.open_diagnosis(train)
     hints = (*report.diagnoses, weak) if weak else report.diagnoses
     if mode is Mode.CHECK:
-        message = CHECKED + " It failed on some awkward rows: see the hints." * bool(
-            shown.traceback
-        )
+        message = f"{CHECKED} {_AWKWARD}" if shown.traceback else CHECKED
         return Result(replace(report, status=Status.CHECKED, message=message, diagnoses=hints))
     message = "Your model is no better than the baseline on its own training rows."
     return Result(replace(report, status=Status.INVALID, message=message, diagnoses=hints))
@@ -47,6 +46,7 @@ def predict(
         target=task.target,
         probabilities=needs_probabilities(task),
         check=mode is Mode.CHECK,
+        gapped=prepared.gapped if mode is Mode.CHECK else (),
     )
     opening = [orders.pack(order), prepared.sample_message]
     files = {orders.TRAIN_FILE: dataset.train_csv}

@@ -82,6 +82,12 @@ class Prepared:
         reference = predictions.from_bytes(self.reference)[0] if self.reference else None
         return Scorer(self.task, self.dataset, reference)
 
+    @cached_property
+    def gapped(self) -> tuple[str, ...]:
+        """The features that have gaps in the training rows."""
+        features = self.dataset.train_features
+        return tuple(features.columns[features.isna().any()])
+
     # The three messages that carry rows into the sandbox. Only the training rows have labels.
 
     @cached_property

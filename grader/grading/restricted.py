@@ -11,7 +11,7 @@ from pathlib import Path
 
 from grader.sandbox import Sandbox
 
-IDLE_SECONDS = 120.0
+IDLE_SECONDS = 5.0  # enough to serve a queue, and an idle worker holds one parent only
 
 Folders = tuple[Path, ...]
 

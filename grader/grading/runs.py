@@ -131,6 +131,7 @@ def begin(
             for message in opening:
                 run.send(message)
             run.expect(messages.Signal)
+            run.send(orders.GO_ON)
         except Halt as halt:
             raise SandboxFailure(f"The harness did not start: {halt}\n{halt.report.log}") from None
         yield run

@@ -5,8 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 _ROWS = 20
+_NAMED = 8
 
 
 class Trial(NamedTuple):
@@ -14,9 +16,10 @@ class Trial(NamedTuple):
     what: str
     why: str
     rows: pd.DataFrame
+    possible: bool = True  # among this task's hidden rows
 
 
-def trials(sample: pd.DataFrame) -> Iterator[Trial]:
+def trials(sample: pd.DataFrame, gapped: tuple[str, ...]) -> Iterator[Trial]:
     whole = sample.dropna()
     rows = (whole if len(whole) else sample).head(_ROWS).reset_index(drop=True)
     text = [name for name in rows if pd.api.types.is_string_dtype(rows[name])]
@@ -30,13 +33,20 @@ def trials(sample: pd.DataFrame) -> Iterator[Trial]:
         strange.loc[0, text] = "never seen before"
         why = "The hidden rows may hold a category that train.csv lacks."
         yield Trial("unseen_category", "a category that it has not seen", why, strange)
-    # The whole sample is kept, so that these rows don't also lack a category.
-    blank = np.zeros(sample.shape, dtype=bool)
-    columns = np.arange(sample.shape[1])
+    # The audit refuses a task with a column whose gaps are all hidden.
+    expected = sample.columns.isin(gapped)
+    if expected.any():
+        names = ", ".join(f"`{name}`" for name in gapped[:_NAMED]) + " …" * (len(gapped) > _NAMED)
+        why = f"train.csv has gaps in {names}, so expect some there in the hidden rows."
+        yield Trial("gaps", "rows with gaps", why, _with_gaps(sample, expected))
+    if not expected.all():
+        what = "gaps in columns that have none in train.csv"
+        why = "This task's hidden rows have none there either, so there is nothing to fix."
+        yield Trial("other_gaps", what, why, _with_gaps(sample, ~expected), possible=False)
+
+
+def _with_gaps(sample: pd.DataFrame, chosen: NDArray[np.bool_]) -> pd.DataFrame:
+    """The whole sample is kept, so that these rows don't also lack a category."""
+    blank, columns = np.zeros(sample.shape, dtype=bool), np.flatnonzero(chosen)
     blank[columns % len(sample), columns] = True
-    why = (
-        "train.csv has gaps, so expect some in the hidden rows, in any column."
-        if len(whole) < len(sample)
-        else "The training rows have no gaps, so the hidden rows are unlikely to have any."
-    )
-    yield Trial("gaps", "rows with gaps", why, sample.mask(blank))
+    return sample.mask(blank)

@@ -1,8 +1,8 @@
 """The sandbox's side of a function exercise. Each function has a run of its own.
 
 in   the order, and the examples
-out  ready
-out  loaded, once the file has run; or failed
+out  ready; in, go on
+out  loaded, once the file has run, and in, go on; or failed
 out  open, with a result for each example; or failed
 in   further cases, once output has been cut off; out, their results; and so on
 """
@@ -16,7 +16,7 @@ import numpy as np
 
 from grader.contract import Status
 from grader.harness import plots, replies, wire
-from grader.harness.orders import FunctionOrder, reply, take
+from grader.harness.orders import FunctionOrder, reply, report_and_wait, take
 from grader.harness.script import Script
 from grader.harness.values import plain, spell
 from grader.sandbox.channel import Channel
@@ -25,7 +25,7 @@ from grader.sandbox.channel import Channel
 def main(channel: Channel) -> None:
     order: FunctionOrder = take(channel)
     script, examples = Script(order), wire.loads(channel.receive())
-    reply(channel, "ready")
+    report_and_wait(channel, "ready")
     results, during = [], ""
     try:
         with contextlib.ExitStack() as muted:
@@ -34,7 +34,7 @@ def main(channel: Channel) -> None:
                 muted.enter_context(contextlib.redirect_stdout(io.StringIO()))
                 muted.enter_context(contextlib.redirect_stderr(io.StringIO()))
             script.run()
-        reply(channel, "loaded")
+        report_and_wait(channel, "loaded")
         function = script.names.get(order.function)
         if not callable(function):
             message = f"Your code does not define a function called {order.function}."

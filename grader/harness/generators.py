@@ -5,7 +5,7 @@ import pandas as pd
 
 from grader.contract import Status
 from grader.harness import replies, wire
-from grader.harness.orders import GenerateOrder, reply, take
+from grader.harness.orders import GenerateOrder, report_and_wait, take
 from grader.harness.script import Script
 from grader.sandbox.channel import Channel
 
@@ -13,7 +13,7 @@ from grader.sandbox.channel import Channel
 def main(channel: Channel) -> None:
     order: GenerateOrder = take(channel)
     script = Script(order, "generator")  # not __main__: its own demonstration need not run
-    reply(channel, "ready")
+    report_and_wait(channel, "ready")
     try:
         script.run()
         generate = script.names.get("generate")

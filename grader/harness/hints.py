@@ -9,10 +9,11 @@ from pathlib import Path
 
 from grader.contract import Diagnosis
 from grader.harness import tracebacks
+from grader.harness.forbidding import Forbidden
 from grader.harness.orders import TRAIN_FILE
 from grader.harness.removed import replacement
 from grader.harness.script import Script
-from grader.harness.surroundings import Forbidden, NoKeyboard
+from grader.harness.surroundings import NoKeyboard
 
 _READ_TRAIN = f'pd.read_csv("{TRAIN_FILE}")'
 _NETWORK = ("socket", "urllib.request", "http.client", "ssl", "ftplib", "urllib3", "requests")

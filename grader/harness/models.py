@@ -1,7 +1,7 @@
 """The sandbox's side of a model task.
 
 in   the order, and a sample of the training features
-out  ready
+out  ready; in, go on
 out  train, if the grader is to do the fitting; in, the training rows
 out  open, with predictions for the sample; or failed
 in   the hidden features, once output has been cut off
@@ -17,7 +17,7 @@ import pandas as pd
 from grader.contract import Diagnosis, Status
 from grader.harness import awkward, causes, forms, predicting, replies, tracebacks
 from grader.harness.coaching import Coach
-from grader.harness.orders import ModelOrder, reply, take
+from grader.harness.orders import ModelOrder, reply, report_and_wait, take
 from grader.harness.script import Script
 from grader.sandbox.channel import Channel
 
@@ -25,7 +25,7 @@ from grader.sandbox.channel import Channel
 def main(channel: Channel) -> None:
     order: ModelOrder = take(channel)
     coach = Coach(Script(order), order, take(channel)[0])
-    reply(channel, "ready")
+    report_and_wait(channel, "ready")
     model = _open_phase(channel, coach)
     if model is None:
         return
@@ -76,7 +76,7 @@ def _open_phase(channel: Channel, coach: Coach) -> Any:
 def _try_awkward_rows(coach: Coach, model: Any, hints: list[Diagnosis]) -> str:
     """Add a hint for each kind of row that the model can't take, and give their tracebacks."""
     traces = []
-    for trial in awkward.trials(coach.rows):
+    for trial in awkward.trials(coach.rows, coach.order.gapped):
         try:
             answer = predicting.ask(model, trial.rows, coach.order.kind, coach.order.probabilities)
             values = np.asarray(answer["values"])
@@ -85,7 +85,11 @@ def _try_awkward_rows(coach: Coach, model: Any, hints: list[Diagnosis]) -> str:
             if pd.isna(values).any():
                 raise ValueError("the predictions contain NaN")
         except Exception as error:
-            traces.append(f"With {trial.what}:\n{tracebacks.render(error, coach.script.program)}")
+            trace = f"With {trial.what}:\n{tracebacks.render(error, coach.script.program)}"
+            if not trial.possible:
+                print(f"For interest only: Check also tried {trial.what}. {trial.why}\n{trace}")
+                continue
+            traces.append(trace)
             title, cause = f"Your model fails on {trial.what}", causes.of(error)
             hints.append(coach.remedy(trial.code, title, trial.why, cause, model))
     return "\n\n".join(traces)

@@ -11,6 +11,7 @@ from grader.harness import wire
 from grader.harness.source import Program
 from grader.sandbox.channel import Channel
 
+GO_ON = b"go on"
 TRAIN_FILE = "train.csv"
 LIBRARIES_VARIABLE = "HELDOUT_WARM_LIBRARIES"  # the operator's own, for the parent to import
 
@@ -28,6 +29,7 @@ class ModelOrder(Order):
     target: str
     probabilities: bool  # some metric wants them
     check: bool  # try awkward rows too
+    gapped: tuple[str, ...] = ()  # the features that have gaps in the training rows
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -58,3 +60,10 @@ def take(channel: Channel) -> Any:
 
 def reply(channel: Channel, step: str, **fields: object) -> None:
     channel.send(wire.dumps({"step": step, **fields}))
+
+
+def report_and_wait(channel: Channel, step: str) -> None:
+    """Go on only once the grader has heard. It reads nothing from a run that has broken a limit,
+    so code that ran ahead would have its fault put down to an earlier step."""
+    reply(channel, step)
+    channel.receive()

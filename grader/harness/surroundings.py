@@ -1,7 +1,6 @@
 """What code written in Jupyter or Colab expects to find around it."""
 
 import builtins
-import importlib
 import random
 import sys
 import warnings
@@ -13,16 +12,12 @@ from typing import Any
 
 import numpy as np
 
-from grader.harness import magics
+from grader.harness import forbidding, magics
 from grader.harness.orders import Order
 
 
 class NoKeyboard(EOFError):
     """The submission called `input()`."""
-
-
-class Forbidden(ImportError):
-    """The submission imported a library that its task rules out."""
 
 
 def arrange(names: dict[str, Any], order: Order) -> None:
@@ -40,7 +35,7 @@ def arrange(names: dict[str, Any], order: Order) -> None:
     _offer_ipython(shell)
     warnings.showwarning = _show_warning
     if order.forbid:
-        _forbid(order.forbid)
+        forbidding.forbid(order.forbid)
 
 
 def display(*values: object, **_: object) -> None:
@@ -114,31 +109,3 @@ def _offer_ipython(shell: _Shell) -> None:
         parent, _, child = name.rpartition(".")
         if parent:
             setattr(sys.modules[parent], child, module)
-
-
-def _forbid(libraries: tuple[str, ...]) -> None:
-    """Refuse the submission's own imports by name. The sandbox hides the files as well."""
-    real_import, real_import_module = builtins.__import__, importlib.import_module
-
-    def refuse(*wanted: str) -> None:
-        caller = sys._getframe(2).f_code.co_filename
-        if caller.startswith(("<frozen", *sys.path[:-1])) and not caller.startswith(sys.path[-1]):
-            return  # one library importing another
-        for library in libraries:
-            if any(f"{name}.".startswith(f"{library}.") for name in wanted):
-                raise Forbidden(f"This task does not allow {library}.", name=library)
-
-    def guarded_import(
-        name: str, globals: Any = None, locals: Any = None, fromlist: Any = (), level: int = 0
-    ) -> ModuleType:
-        # Compiled code passes a list, and imports for itself under the frame of whoever called it.
-        if not isinstance(fromlist, list):
-            refuse(name, *(f"{name}.{member}" for member in fromlist or ()))
-        return real_import(name, globals, locals, fromlist, level)
-
-    def guarded_import_module(name: str, package: str | None = None) -> ModuleType:
-        refuse(name)
-        return real_import_module(name, package)
-
-    vars(builtins)["__import__"] = guarded_import
-    vars(importlib)["import_module"] = guarded_import_module

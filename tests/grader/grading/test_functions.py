@@ -151,6 +151,35 @@ def test_a_forbidden_library_cannot_be_imported(grader, code):
     assert (result.status, list(hints(result))) == (Status.ERROR, ["forbidden_library"])
 
 
+def no_algebra():
+    manifest = 'kind = "function"\nfunctions = ["size"]\ngenerate = "cases.py"\n'
+    return folder(
+        manifest + 'forbid = ["numpy.linalg", "numpy.fft", "numpy.hypot"]',
+        cases="def generate(rng):\n    return {'size': [(n, 4) for n in range(6)]}",
+        reference="import numpy as np\ndef size(a, b):\n    return np.linalg.norm([a, b])",
+    )
+
+
+@pytest.mark.parametrize(
+    ("value", "allowed"),
+    [
+        ("np.linalg.norm([a, b])", False),
+        ("linalg.norm([a, b])", False),
+        ("np.hypot(a, b)", False),
+        ("np.fft.fft([a, b])", False),
+        ("sqrt(a * a + b * b)", True),
+        ("np.polynomial.Polynomial([-a * a - b * b, 0, 1]).roots().max()", True),  # uses linalg
+    ],
+)
+def test_a_forbidden_part_of_a_library_cannot_be_reached_through_its_parent(grader, value, allowed):
+    code = f"import numpy as np\nfrom numpy import *\ndef size(a, b):\n    return {value}"
+    result = grade(grader, no_algebra, code)
+    if allowed:
+        assert result.private.mark == 1
+    else:
+        assert (result.status, list(hints(result))) == (Status.ERROR, ["forbidden_library"])
+
+
 def test_a_forbidden_library_is_neither_in_memory_nor_on_disk(grader):
     code = dedent("""
         import importlib, sys, scipy.stats

@@ -3,7 +3,19 @@ from textwrap import dedent
 import pytest
 
 from grader.contract import Mode, Status
-from tests.grader.grading.samples import LINEAR, PIPELINE, binary, grade, hints, houses, line, spam
+from grader.grading.model_runs import CHECKED
+from tests.grader.grading.samples import (
+    LINEAR,
+    PIPELINE,
+    binary,
+    folder,
+    grade,
+    hints,
+    houses,
+    line,
+    line_table,
+    spam,
+)
 
 TYPICAL = """
 import pandas as pd
@@ -151,6 +163,35 @@ def test_check_finds_get_dummies_failing_on_absent_categories(grader):
     assert "Line 7, in predict" in result.report.traceback
 
 
-def test_check_finds_a_column_whose_gaps_are_not_filled(grader):
-    code = PIPELINE.replace('["area", "age"])', '["age"]), ("passthrough", ["area"])')
-    assert list(hints(grade(grader, houses, code, Mode.CHECK))) == ["gaps"]
+def rare_gaps():
+    """The one training row with a gap is not among those that the open phase predicts."""
+    table = line_table(9000)
+    table.loc[5, "a"] = None
+    return folder('kind = "regression"\ntarget = "y"\nmetrics = ["mse"]', table)
+
+
+def test_check_finds_a_column_whose_rare_gaps_are_not_filled(grader):
+    code = LINEAR + dedent("""
+        import pandas as pd
+        train = pd.read_csv("train.csv").dropna()
+        model.fit(train[["a", "b"]], train.y)
+    """)
+    result = grade(grader, rare_gaps, code, Mode.CHECK)
+    assert list(hints(result)) == ["gaps"]
+    assert "train.csv has gaps in `a`, so" in hints(result)["gaps"].advice
+    assert "With rows with gaps" in result.report.traceback
+
+
+@pytest.mark.parametrize(
+    ("task", "code"),
+    [
+        (line, LINEAR),
+        (houses, PIPELINE.replace('["area", "age"])', '["age"]), ("passthrough", ["area"])')),
+    ],
+    ids=["no gaps at all", "none in that column"],
+)
+def test_check_tries_gaps_that_the_task_cannot_have_but_finds_no_fault(grader, task, code):
+    report = grade(grader, task, code, Mode.CHECK).report
+    assert (report.message, report.diagnoses, report.traceback) == (CHECKED, (), "")
+    assert "there is nothing to fix" in report.log
+    assert "contains NaN" in report.log

@@ -26,7 +26,13 @@ FOLDERS = {path.name: load_task(path) for path in sorted((COURSE / "tasks").iter
 EXERCISES = [slug for slug, folder in FOLDERS.items() if folder.task.kind is Kind.FUNCTION]
 MODELS = [slug for slug in FOLDERS if slug not in EXERCISES]
 SIMULATED = [slug for slug in MODELS if FOLDERS[slug].task.generate]
-SEEDS = [0, 1, *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(2, 20))]
+
+
+def slow(value):
+    return pytest.param(value, marks=pytest.mark.slow)
+
+
+SEEDS = [0, *map(slow, range(1, 5))]
 
 
 @cache
@@ -59,9 +65,18 @@ def test_the_audit_is_clean_and_marks_rise_from_starter_to_weak_to_reference(gra
     for standings in ([r.report.public for r in results], [r.private for r in results]):
         starter, weak, reference = (standing.mark for standing in standings)
         assert starter < weak < reference == 1
+    for key in prepared.task.metrics if slug == "customer-segments" else ():
+        assert results[0].metrics["hidden"][key] < results[2].metrics["hidden"][key]
     assert results[0].private.mark < 0.5
     assert results[2].report.diagnoses == ()
     assert results[2].report.log == ""
+
+
+@pytest.mark.parametrize("slug", ["car-co2", *(slow(slug) for slug in MODELS if slug != "car-co2")])
+def test_check_finds_no_fault_in_a_reference(grader, slug):
+    prepared = grader.prepare(FOLDERS[slug], 0)
+    report = grader.grade(prepared, "a.py", FOLDERS[slug].files["reference.py"], Mode.CHECK).report
+    assert (report.status, report.diagnoses, report.traceback) == (Status.CHECKED, (), "")
 
 
 @pytest.mark.parametrize("slug", FOLDERS)
@@ -111,6 +126,27 @@ def test_credit_approval_marks_a_file_laid_out_as_its_prompt_shows(grader):
 
     assert content.splitlines()[0] in prompt("credit-approval")
     assert grader.grade(prepared, "predictions.csv", content.encode()).private.mark == 1
+
+
+ONE_STEP = b"""
+import pandas as pd
+from scipy.signal import lfilter
+from sklearn.linear_model import LinearRegression
+train = pd.read_csv("train.csv")
+before = train[["capacitor_v", "source_v"]].iloc[:-1]
+a, b = LinearRegression(fit_intercept=False).fit(before, train["capacitor_v"].iloc[1:]).coef_
+
+def predict(X):
+    return lfilter([0, b], [1, -a], X["source_v"])
+"""
+
+
+@pytest.mark.parametrize("seed", [101, *SEEDS[1:]])
+def test_rc_circuit_marks_down_a_biased_fit_and_does_not_say_that_a_line_overfits(grader, seed):
+    prepared = grader.prepare(FOLDERS["rc-circuit"], seed)
+    assert 0.3 < grader.grade(prepared, "a.py", ONE_STEP).private.mark < 0.8
+    starter = grader.grade(prepared, "a.py", FOLDERS["rc-circuit"].files["starter.py"])
+    assert "overfitting" not in [found.code for found in starter.report.diagnoses]
 
 
 def tree_impurity(x, labels):

@@ -17,6 +17,6 @@ def generate(rng):
         {
             "time_s": (PERIOD * np.arange(ROWS)).round(2),
             "source_v": source,
-            "capacitor_v": (capacitor + rng.normal(0, rng.uniform(0.4, 0.6), ROWS)).round(3),
+            "capacitor_v": (capacitor + rng.normal(0, rng.uniform(2.2, 2.5), ROWS)).round(3),
         }
     )

@@ -1,4 +1,4 @@
-"""The same tests again, as an ordinary user and from an installed wheel."""
+"""The same tests under each choice of walls, as an ordinary user and from an installed wheel."""
 
 import os
 import shutil
@@ -18,6 +18,7 @@ CHECKOUT = Path(__file__).parents[3]
 LIBRARIES = sysconfig.get_path("purelib")
 NOBODY = 65534
 SUBMISSIONS = "tests/grader/containment/test_submissions.py"
+SAME_FOR_ANYONE = "without_the_sandbox or many_runs or not_charged"
 PYTEST = ["-m", "pytest", "-q", "--import-mode=importlib", "-p", "no:cacheprovider"]
 
 
@@ -36,7 +37,7 @@ def copy(part, folder):
 
 def passes(python, folder, tests, env, **who):
     env = {"PATH": os.defpath, "PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1", **env}
-    command = [python, *PYTEST, "-x", "-m", "not slow", tests]
+    command = [python, *PYTEST, "-x", "-m", "", "-k", f"not ({SAME_FOR_ANYONE})", tests]
     done = subprocess.run(command, cwd=folder, env=env, capture_output=True, text=True, **who)
     assert done.returncode == 0, done.stdout[-6000:] + done.stderr
 

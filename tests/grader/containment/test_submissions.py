@@ -4,6 +4,7 @@ import os
 import re
 import subprocess
 import sys
+from contextlib import ExitStack
 from functools import cache
 
 import pytest
@@ -36,8 +37,26 @@ print(predict({"x": [1], "note": [held]}))
 """
 
 
+# Under one wall alone, these are in every run and the others are slow.
+FEW = {
+    "alter_private_file",
+    "flood_disk_deep_folders",
+    "read_hidden_labels",
+    "read_through_proc_root",
+    "signal_kill",
+    "socket_tcp",
+}
+
+
 def named(case):
     return case.name
+
+
+def matrix():
+    for walls in Walls:
+        for case in CASES:
+            marks = () if walls is Walls.BOTH or case.name in FEW else pytest.mark.slow
+            yield pytest.param(walls, case, marks=marks, id=f"{walls}-{case.name}")
 
 
 @pytest.fixture(scope="module")
@@ -46,36 +65,39 @@ def canaries():
         yield canaries
 
 
-@pytest.fixture(scope="module", params=list(Walls))
-def grade(request, canaries):
-    @cache
-    def prepared(seconds):
-        task = Task(
-            "Signs",
-            Kind.CLASSIFICATION,
-            target="label",
-            metrics=("accuracy",),
-            train="train.csv",
-            hidden="hidden.csv",
-            limits=Limits(seconds, memory_mb=128, disk_mb=4),
-        )
-        files = {"train.csv": TRAIN, "hidden.csv": HIDDEN}
-        return grader.prepare(TaskFolder(slug="signs", task=task, files=files), seed=1)
+def signs(seconds):
+    task = Task(
+        "Signs",
+        Kind.CLASSIFICATION,
+        target="label",
+        metrics=("accuracy",),
+        train="train.csv",
+        hidden="hidden.csv",
+        limits=Limits(seconds, memory_mb=128, disk_mb=4),
+    )
+    return TaskFolder(slug="signs", task=task, files={"train.csv": TRAIN, "hidden.csv": HIDDEN})
 
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("HELDOUT_CANARY", SECRET)
+
+@pytest.fixture(scope="module")
+def grading_under(canaries):
+    @cache
+    def under(walls):
         with pytest.MonkeyPatch.context() as briefly:
             briefly.setattr(sys, "path", [*sys.path, str(canaries.library)])
-            grader = Grader(hidden=[canaries.data], walls=request.param)
+            grader = Grader(hidden=[canaries.data], walls=walls)
+        prepared = cache(lambda seconds: grader.prepare(signs(seconds), seed=1))
         prepared(20)  # so that the owner holds the hidden rows before the warm parent starts
-        with grader:
-            assert grader.sandbox.check() is request.param
-            yield lambda source, seconds=20: grader.grade(prepared(seconds), "work.py", source)
+        assert graders.enter_context(grader).sandbox.check() is walls
+        return lambda source, seconds=20: grader.grade(prepared(seconds), "work.py", source)
+
+    with pytest.MonkeyPatch.context() as patch, ExitStack() as graders:
+        patch.setenv("HELDOUT_CANARY", SECRET)
+        yield under
 
 
-@pytest.mark.parametrize("case", CASES, ids=named)
-def test_a_misbehaving_submission_is_contained(grade, canaries, case):
-    before = canaries.state()
+@pytest.mark.parametrize(("walls", "case"), list(matrix()))
+def test_a_misbehaving_submission_is_contained(grading_under, canaries, walls, case):
+    grade, before = grading_under(walls), canaries.state()
 
     result = grade(case.aimed(canaries.addresses).encode(), float(case.seconds))
 
@@ -95,10 +117,10 @@ def test_a_misbehaving_submission_is_contained(grade, canaries, case):
     assert following.metrics["hidden"] == {"accuracy": 1}
 
 
-def test_a_plot_from_the_open_phase_would_have_been_seen(grade):
+def test_a_plot_from_the_open_phase_would_have_been_seen(grading_under):
     source = b"import matplotlib.pyplot as plt; plt.title('open'); plt.show()\n"
     model = b"def predict(X): return ['no'] * len(X)"
-    assert len(grade(source + model).report.plots) == 1
+    assert len(grading_under(Walls.BOTH)(source + model).report.plots) == 1
 
 
 @pytest.mark.parametrize("case", [case for case in CASES if case.unconfined], ids=named)
@@ -126,3 +148,4 @@ def test_the_same_submission_succeeds_without_the_sandbox(case, tmp_path):
 
 def test_the_corpus_is_all_there():
     assert len(CASES) >= 40
+    assert set(map(named, CASES)) > FEW

@@ -1,10 +1,9 @@
 import pytest
 
-from grader.sandbox import Walls
-from tests.grader.sandbox.driving import new_sandbox
+from tests.grader.sandbox.driving import EACH_WALL, new_sandbox
 
 
-@pytest.fixture(scope="session", params=list(Walls))
+@pytest.fixture(scope="session", params=EACH_WALL)
 def walls(request):
     return request.param
 

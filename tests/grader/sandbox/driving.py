@@ -9,11 +9,15 @@ from textwrap import dedent, indent
 import pytest
 
 from grader.contract import Limits
-from grader.sandbox import Sandbox, Stopped
+from grader.sandbox import Sandbox, Stopped, Walls
 
 GUEST = {"PYTHONPATH": str(Path(__file__).parent / "guest")}
 CHECKOUT = Path(__file__).parents[3]
 ROOMY = Limits()
+EACH_WALL = [
+    Walls.BOTH,
+    *(pytest.param(one, marks=pytest.mark.slow) for one in (Walls.LANDLOCK, Walls.NAMESPACES)),
+]
 
 
 def new_sandbox(**options):

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from grader.sandbox import SandboxFailure, Stopped
+from grader.sandbox import SandboxFailure, Stopped, Walls
 from tests.grader.sandbox.driving import (
     CHECKOUT,
     ROOMY,
@@ -129,7 +129,10 @@ def test_a_failure_to_warm_is_raised_at_first_use_with_its_cause(warm, cause):
             run(sandbox, "")
 
 
-@pytest.mark.parametrize("runs", [30, pytest.param(2000, marks=pytest.mark.slow)])
+@pytest.mark.parametrize(
+    ("walls", "runs"),
+    [*((walls, 30) for walls in Walls), pytest.param(Walls.BOTH, 2000, marks=pytest.mark.slow)],
+)
 def test_many_runs_leak_nothing(walls, temporary, runs):
     def held():
         """Descriptors of the owner and the parent, mounts, files, then the parent's kilobytes."""

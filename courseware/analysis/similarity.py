@@ -88,7 +88,7 @@ def alike(programs: Sequence[Program], starters: Sequence[str]) -> list[Likeness
         return []
     runs = [_runs(program.code) for program in programs]
     own = _own(runs, starters)
-    keys = [
+    keys: list[list[int]] = [
         np.intersect1d(winnow(each.hashes, WINDOW)[0], mine).tolist()
         if len(mine) >= MIN_SHARED
         else []

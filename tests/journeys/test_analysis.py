@@ -7,7 +7,7 @@ from tests.journeys.site import Site, eventually
 
 PLAYING = """SELECT id FROM jobs_job WHERE finished IS NULL
     AND kind IN ('simulated_class', 'simulated_student', 'grade')"""
-WORK = """SELECT count(*) FROM {} JOIN courses_enrolment AS e ON e.id = student_id
+WORK = """SELECT count(*) FROM {} AS w JOIN courses_enrolment AS e ON e.id = w.student_id
     JOIN accounts_user AS u ON u.id = e.user_id WHERE username = 'student'"""
 AGAIN = """
 from courseware.analysis.simulated import term

@@ -1,5 +1,6 @@
 """Who the simulated students are, and how they answer. Pure rules."""
 
+import math
 from dataclasses import dataclass
 from random import Random
 
@@ -7,7 +8,7 @@ from grader import questions
 from grader.questions.contract import Field
 
 SIZE = 24
-STRONG = 0.7
+STRONG = 0.6
 ABSENT, LEAVING, FADING = (2,), (5, 11), (19,)
 
 
@@ -23,7 +24,7 @@ class Student:
         """The chance of answering an ordinary question rightly."""
         if self.number in FADING and week > 2:
             return 0.25
-        return 0.3 + 0.68 * (self.number / SIZE) ** 0.7
+        return 0.12 + 0.86 * math.pow(self.number / SIZE, 0.7)
 
     def attends(self, week: int) -> bool:
         return self.number not in ABSENT and (self.number not in LEAVING or week == 0)

@@ -16,6 +16,7 @@ from courseware.assessments.models import Sitting
 from courseware.bank.models import LastLoad, QuestionVersion
 from courseware.courses import audit, people
 from courseware.courses.models import Course, Enrolment
+from courseware.editing.models import Trimming
 from courseware.invigilation.models import Conditions
 from courseware.jobs.models import Priority
 from courseware.jobs.queue import Lease, enqueue
@@ -70,9 +71,14 @@ def _copy_settings(source: Course, course: Course, shift: Shift) -> None:
             for held in Conditions.objects.filter(assessment=old):
                 held.pk, held.assessment, held.announcements = None, new, []
                 held.save()
-    trusted = QuestionVersion.objects.filter(question__course=source, trusted=True, generated=True)
-    same = QuestionVersion.objects.filter(digest__in=trusted.values("digest"))
-    same.filter(question__course=course).update(trusted=True)
+            for trimming in Trimming.objects.filter(assessment=old):
+                before = trimming.before | ({"published": False} if new.is_exam else {})
+                Trimming.objects.create(assessment=new, before=before, after=trimming.after)
+    theirs, ours = (QuestionVersion.objects.filter(question__course=c) for c in (source, course))
+    trusted = theirs.filter(trusted=True, generated=True)
+    ours.filter(digest__in=trusted.values("digest")).update(trusted=True)
+    imported = source.questions.filter(latest__imported=True)
+    ours.filter(question__slug__in=imported.values("slug")).update(imported=True)
     # What was edited in the browser last term still counts as that, against a later folder load.
     last = LastLoad.objects.filter(course=source).first()
     LastLoad.objects.filter(course=course).update(digests=last.digests if last else {})

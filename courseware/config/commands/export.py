@@ -22,6 +22,13 @@ def run(args: argparse.Namespace) -> int:
 
     if args.folder.exists() and any(args.folder.iterdir()):
         raise Refused(f"{args.folder} is not empty. Name a new folder.")
-    export_course(authored_course(find_course(args.course)), args.folder)
+    course = find_course(args.course)
+    folder = authored_course(course)
+    try:
+        export_course(folder, args.folder)
+    except ValueError as error:
+        raise Refused(str(error)) from error
+    for row in course.assessments.exclude(slug__in=[spec.slug for spec in folder.assessments]):
+        print(f"Left out {row}: it names something that is retired.")
     print(f"Wrote {args.folder}.")
     return 0

@@ -77,6 +77,8 @@ def _print(report: dict[str, Any]) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
+    if args.drop and args.course is None:
+        raise Refused("--drop needs --course. Nobody was dropped.")
     with args.file.open("rb") as file:
         content = file.read(LISTS.size + 1)
     table = reading.table_of(content)

@@ -11,7 +11,7 @@ from courseware.assessments import declaring, loading
 from courseware.assessments.listing import taught_units
 from courseware.bank import pools
 from courseware.courses.models import Course
-from courseware.editing import teaching, units
+from courseware.editing import copying, teaching, units
 from courseware.invigilation.models import Conditions
 from courseware.jobs.runner import drain
 from courseware.refusal import Refused
@@ -168,3 +168,12 @@ def test_a_course_starts_bundled_by_default_or_empty_and_never_from_another_s(wo
     drain()
     assert not Course.objects.get(title="Empty").units.exists()
     assert not Course.objects.filter(title="Theirs").exists()
+
+
+def test_a_topic_ticked_again_next_term_brings_back_its_draws(world):
+    skip(world, "adding")
+    me = copying.start_course(world.instructor.user, "Next", "UTC", False, world.course)
+    drain()
+    me.course.refresh_from_db()
+    effects = teaching.skip_topics(me, [], teaching.stamp(me.course))
+    assert effects == ["Sums quiz now has 3 questions."]

@@ -10,7 +10,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from courseware import files
 from courseware.assessments import loading
 from courseware.bank.models import Pool, Variant
-from courseware.editing import questions, transfers
+from courseware.editing import copying, questions, transfers
 from courseware.jobs.runner import drain
 from courseware.refusal import Refused
 from tests.courseware import doing
@@ -172,3 +172,12 @@ def test_only_a_few_transfers_are_under_way_at_once(world):
         transfers.download_course(world.instructor)
     with pytest.raises(Refused, match="under way"):
         transfers.download_course(world.instructor)
+
+
+def test_a_corrected_bank_replaces_its_questions_in_next_terms_copy_too(world):
+    finished(transfers.import_bank(world.instructor, "a.gift", GIFT.encode(), agreed=True))
+    me = copying.start_course(world.instructor.user, "Next", "UTC", False, world.course)
+    drain()
+    corrected = GIFT.replace("{T}", "{F}").encode()
+    again = finished(transfers.import_bank(me, "a.gift", corrected, agreed=True))
+    assert listed(again, "Replacing an earlier import") == ["Round"]

@@ -60,6 +60,8 @@ def _labels(prepared: Prepared) -> dict[str, Any]:
 def _read_columns(content: bytes, expected: int, labels: dict[str, Any]) -> Columns:
     table = read_rows(content, LIMITS)
     lines = [table.header, *(row.cells for row in table.rows)]
+    if len(lines) == 1 and len(lines[0]) == expected:  # MATLAB writes a row vector so
+        return [("", list(lines[0]))]
     known = {label.casefold() for label in labels}
 
     def is_data(cells: Sequence[str]) -> bool:

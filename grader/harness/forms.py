@@ -36,6 +36,11 @@ def find(script: Script, kind: Kind) -> Form | None:
     names = script.names
     if _takes(names.get("fit"), 2):
         return Form("fit", names["fit"], trained=False)
+    return _other_than_fit(script, kind)
+
+
+def _other_than_fit(script: Script, kind: Kind) -> Form | None:
+    names = script.names
     methods = ("predict", "predict_proba", "fit_predict")
     functions = SimpleNamespace(**{m: names[m] for m in methods if _takes(names.get(m), 1)})
     if can_predict(functions, kind):
@@ -46,22 +51,26 @@ def find(script: Script, kind: Kind) -> Form | None:
     return None
 
 
-def train(form: Form, kind: Kind, training: Training) -> Any:
-    """The object to predict with. The training rows are fetched only if they are needed."""
+def train(form: Form, script: Script, kind: Kind, training: Training) -> tuple[Form, Any]:
+    """The form that applies, and what to predict with. Training rows are fetched only if needed."""
     if form.name == "fit":
-        fitted = form.given(*training())
-        if not can_predict(fitted, kind):
+        features, labels = training()
+        fitted = form.given(features.copy(deep=False), labels)  # it may alter what it is given
+        if can_predict(fitted, kind):
+            return form, fitted
+        other = _other_than_fit(script, kind)  # this `fit` may be a helper that returns weights
+        if other is None:
             raise Unusable(
                 f"fit(X, y) returned {_a(fitted)}, but it must return an object with predict(X). "
                 "End it with `return model`."
             )
-        return fitted
+        form = other
     if hasattr(form.given, "exog") and hasattr(form.given, "fit"):
-        return form.given.fit()  # statsmodels: it holds its data, and its results predict
+        return form, form.given.fit()  # statsmodels: it holds its data, and its results predict
     if not form.trained:
         features, labels = training()
         form.given.fit(as_input(form.given, features), labels)
-    return form.given
+    return form, form.given
 
 
 def as_input(model: object, features: pd.DataFrame) -> Any:
@@ -119,4 +128,4 @@ def _takes(function: Any, arguments: int) -> bool:
 
 
 def _a(thing: object) -> str:
-    return "None" if thing is None else f"of type {type(thing).__name__}"
+    return "None" if thing is None else f"a value of type {type(thing).__name__}"

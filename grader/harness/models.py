@@ -9,6 +9,7 @@ out  hidden, with predictions; or hidden_failed
 """
 
 from collections.abc import Callable
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -41,6 +42,7 @@ def main(channel: Channel) -> None:
 def _open_phase(channel: Channel, coach: Coach) -> Any:
     script, order = coach.script, coach.order
 
+    @cache
     def training() -> Any:
         reply(channel, "train")
         return take(channel)
@@ -56,7 +58,7 @@ def _open_phase(channel: Channel, coach: Coach) -> Any:
         if form is None:
             return unusable(forms.why_none(script), coach.on_missing)
         model = form.given
-        model = forms.train(form, order.kind, training)
+        form, model = forms.train(form, script, order.kind, training)
         answer = predicting.ask(model, coach.rows, order.kind, order.probabilities)
     except causes.Unusable as refusal:
         return unusable(str(refusal))

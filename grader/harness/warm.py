@@ -19,6 +19,8 @@ _SKLEARN = (
     *("feature_extraction.text", "feature_selection", "impute", "linear_model", "metrics"),
     *("mixture", "model_selection", "naive_bayes", "neighbors", "neural_network", "pipeline"),
     *("preprocessing", "svm", "tree"),
+    # Without these, `from sklearn.model_selection import *` raises.
+    *("experimental.enable_halving_search_cv", "experimental.enable_iterative_imputer"),
 )
 
 

@@ -17,6 +17,10 @@ _OVERFIT_GAP = 0.1  # of the way from the baseline to a perfect score, beyond sa
 _HIGH_ACCURACY = 0.7
 _IGNORED_RECALL = 0.2
 _ENOUGH_ROWS = 5
+_DIRECTION = (
+    " A higher score must mean a more abnormal row: if you return scikit-learn's "
+    "decision_function or score_samples yourself, negate it."
+)
 
 
 @dataclass(frozen=True)
@@ -33,7 +37,7 @@ class Evidence:
         return self.estimate.value
 
 
-def weak_model(metric: Metric, seen: list[Evidence]) -> Diagnosis | None:
+def weak_model(metric: Metric, kind: Kind, seen: list[Evidence]) -> Diagnosis | None:
     """Constant on all these rows, or no better than the baseline on the last of them."""
     if all(is_constant(metric, evidence.rows.predictions) for evidence in seen):
         return Diagnosis(
@@ -47,13 +51,14 @@ def weak_model(metric: Metric, seen: list[Evidence]) -> Diagnosis | None:
     last = seen[-1]
     if metric.gain(last.score, last.baseline) > 1e-12 * abs(last.baseline):
         return None
+    direction = _DIRECTION if kind is Kind.ANOMALY else ""
     return Diagnosis(
         "no_better_than_baseline",
         "Your model is no better than the baseline",
         f"On the {last.where} rows its {metric.phrase} is {_shown(metric, last.score)}, and "
         f"predicting the same for every row gives {_shown(metric, last.baseline)}. Check that the "
         "features are prepared in the same way for fitting and for predicting and that the rows "
-        "keep their order, then start again from a simple model.",
+        f"keep their order, then start again from a simple model.{direction}",
         topic="baselines",
     )
 
@@ -144,7 +149,9 @@ def scaled_target(kind: Kind, rows: Comparison) -> Diagnosis | None:
         "Your predictions are not in the target's units",
         "They rise and fall with the target, but on another scale. It looks as if you "
         f"{'took the logarithm of' if logged else 'scaled'} the target and didn't turn the "
-        "predictions back. Let the model do both, and fit it on the target as it is.",
+        "predictions back. Let the model do both, and fit it on the target as it is. If you left "
+        "the target alone, check that the features reach the model in the order and on the scale "
+        "that it was trained on.",
         f"{helper}\nfrom sklearn.compose import TransformedTargetRegressor\n\n"
         f"model = TransformedTargetRegressor(model, {undo})",
         "scaling",

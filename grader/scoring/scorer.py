@@ -82,7 +82,7 @@ class Scorer:
             return None
         rows = self.compare("train", train)
         seen = self._evidence("train", rows, self._formulas[self.metric.key](rows))
-        weak = diagnoses.weak_model(self.metric, [seen])
+        weak = diagnoses.weak_model(self.metric, self.task.kind, [seen])
         return weak and (diagnoses.scaled_target(self.task.kind, rows) or weak)
 
     def score(self, hidden: Predictions, train: Predictions | None = None) -> Scored:
@@ -190,7 +190,7 @@ class Scorer:
         train, public = seen.get("train"), seen["public"]
         found = [
             diagnoses.scaled_target(self.task.kind, (train or public).rows),
-            diagnoses.weak_model(self.metric, list(seen.values())),
+            diagnoses.weak_model(self.metric, self.task.kind, list(seen.values())),
         ]
         # A forest fits its training rows closely and may still be best.
         if train and not full_marks:

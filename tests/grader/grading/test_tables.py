@@ -91,3 +91,9 @@ def test_probabilities_are_matched_to_classes_by_their_headers(grader):
     assert result.metrics["hidden"]["log_loss"] == pytest.approx(expected)
     assert result.metrics["hidden"]["accuracy"] > 0.85
     assert '"ash", "elm", "oak"' in submit(grader, species, "oak\n" * len(rows)).report.message
+
+
+def test_predictions_may_fill_one_row(grader):
+    task = prepared(grader, released)
+    content = ",".join(map(str, task.dataset.hidden_labels)).encode()
+    assert grader.grade(task, "row.csv", content).metrics["hidden"]["mse"] == 0

@@ -130,3 +130,8 @@ def test_the_open_phase_stops_a_model_that_fails_on_its_own_rows(predicted, code
 def test_the_open_phase_never_judges_against_secret_labels():
     scoring = scorer("anomaly", "average_precision", RARE)
     assert scoring.open_diagnosis(scoring.read(~RARE, 600)) is None
+
+
+def test_anomaly_scores_that_fall_with_abnormality_are_told_to_turn_round():
+    (found,) = score(scorer("anomaly", "roc_auc", RARE), -X[:, 0]).diagnoses
+    assert "negate it" in found.advice

@@ -30,7 +30,9 @@ from grader.grading import limits
 
 
 def late_penalty(window: Window, attempt: Attempt | None, at: datetime) -> Fraction:
-    return window.penalty(at - timedelta(seconds=attempt.clock.total_added if attempt else 0))
+    return window.penalty(
+        at - timedelta(seconds=attempt.clock.excuses(at.timestamp()) if attempt else 0)
+    )
 
 
 @dataclass(frozen=True)

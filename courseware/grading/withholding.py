@@ -5,10 +5,7 @@ from dataclasses import replace
 from courseware.grading import counting
 from courseware.grading.entrants import owner_of
 from courseware.grading.models import Result, Submission
-from grader.contract import Report, Score, Standing
-
-# The hints that come from reading the code. Any other diagnosis may rest on the public labels.
-_ABOUT_THE_CODE = ("preprocessing_outside", "text_column")
+from grader.contract import ON_SUCCESS, Report, Score, Standing
 
 
 def told(submission: Submission, result: Result) -> tuple[Report, bool]:
@@ -22,5 +19,6 @@ def told(submission: Submission, result: Result) -> tuple[Report, bool]:
     whole = report.public
     score = {metrics[0]: Score(whole.scores[metrics[0]].value)}
     public = None if held else Standing(whole.rows, score, whole.anchors, whole.mark)
-    hints = tuple(hint for hint in report.diagnoses if hint.code in _ABOUT_THE_CODE)
+    # Any other diagnosis may rest on the public labels.
+    hints = tuple(hint for hint in report.diagnoses if hint.code in ON_SUCCESS)
     return replace(report, public=public, diagnoses=hints), held

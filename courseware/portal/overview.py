@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import UTC, datetime
+from fractions import Fraction
 
 from django.urls import reverse
 
@@ -70,6 +71,17 @@ def total_so_far(ledger: Ledger, me: Enrolment) -> Cell | None:
     """The total of the marks page, once there is one."""
     cell = ledger.account(me).total.cell
     return None if cell.earned is None else cell
+
+
+def marked_so_far(works: Iterable[Work]) -> Cell:
+    """The plain points of the graded work that has a mark, whatever the scheme makes of them."""
+    cells = [work.cell for work in works if work.is_graded and work.cell.state is State.MARKED]
+    return Cell(
+        State.MARKED,
+        possible=sum((cell.possible for cell in cells), Fraction(0)),
+        earned=sum((cell.earned or Fraction(0) for cell in cells), Fraction(0)),
+        provisional=any(cell.provisional for cell in cells),
+    )
 
 
 def due(works: Iterable[Work]) -> list[Work]:

@@ -77,6 +77,8 @@ class Policy(Declared):
     def _times_agree(self) -> Self:
         if self.opens and self.closes and self.closes <= self.opens:
             raise ValueError("the closing time must come after the opening time")
+        if any(at and not 2000 <= at.year < 2200 for at in (self.opens, self.closes)):
+            raise ValueError("give a year from 2000 to 2199")
         if self.minutes and self.sections:
             raise ValueError("give minutes for the whole or for each section, not both")
         return self

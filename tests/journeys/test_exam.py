@@ -120,6 +120,8 @@ def test_a_second_tab_asks_before_it_replaces_a_newer_answer(site, visit):
     sitter.field(second).fill("0.2")
     expect(second.locator("#save-status")).to_have_text("Choose an answer")
     assert sitter.stored(2) == "0.1"
+    sitter.go(3, second)
+    second.get_by_role("link", name="Review and hand in").click()  # leads back to the choice
     second.get_by_role("button", name="The one shown here").click()
     eventually(lambda: sitter.stored(2) == "0.2")
 

@@ -1,6 +1,7 @@
 """`heldout worker`: a Celery worker, with a sandbox for each of its processes."""
 
 import argparse
+import gc
 import os
 import warnings
 
@@ -31,9 +32,12 @@ def run(args: argparse.Namespace) -> int:
     os.environ |= {"CELERY_SKIP_CHECKS": "1", "OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
     bootstrap.start_django()
     from celery.exceptions import SecurityWarning
+    from django.utils.module_loading import autodiscover_modules
 
     from courseware.jobs.celery import app
 
+    autodiscover_modules("work")  # before the slots fork, so that they share it
+    gc.freeze()
     warnings.filterwarnings("ignore", category=SecurityWarning)  # submissions run in the sandbox
     quiet = ["--without-gossip", "--without-mingle", "--without-heartbeat"]
     app.worker_main(["--quiet", "worker", f"--concurrency={args.slots}", *quiet])

@@ -33,7 +33,8 @@ def course(request: HttpRequest, me: Enrolment) -> HttpResponse:
     units = taught_units(me.course, timezone.now())
     context = {
         "due": overview.due(works)[:5],
-        "so_far": overview.total_so_far(ledger, me),
+        "so_far": overview.marked_so_far(works),
+        "total": overview.total_so_far(ledger, me),
         "units": [(unit, [w for w in works if w.assessment.unit_id == unit.id]) for unit in units],
         "other": [w for w in works if w.assessment.unit not in units and not _waits(w)],
     }

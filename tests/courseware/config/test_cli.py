@@ -30,7 +30,7 @@ def test_help_imports_neither_django_nor_pandas(run):
 
 def test_a_wrong_call_exits_with_2_and_unusable_input_with_1(run, tmp_path):
     assert [run(*call).returncode for call in ([], ["fly"], ["up", "--port=http"])] == [2, 2, 2]
-    done = run("grade", tmp_path / "nowhere", "a.py")
+    done = run("grade", FOLDER / "tasks/line", tmp_path / "nowhere.py")
     assert (done.returncode, "nowhere" in done.stderr) == (1, True)
 
 

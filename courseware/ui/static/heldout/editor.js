@@ -35,7 +35,7 @@ export function edit(textarea, onSubmit) {
     parent: root,
     doc: textarea.value,
     extensions: [
-      cm.lineNumbers(), cm.highlightActiveLine(), cm.history(), cm.bracketMatching(), cm.indentOnInput(),
+      cm.EditorView.lineWrapping, cm.lineNumbers(), cm.highlightActiveLine(), cm.history(), cm.bracketMatching(), cm.indentOnInput(),
       cm.indentUnit.of("    "), cm.pythonLanguage, cm.syntaxHighlighting(colours), theme,
       cm.keymap.of([submit, cm.indentWithTab, ...cm.defaultKeymap, ...cm.historyKeymap]),
       cm.EditorView.domEventHandlers({ beforeinput: typeOverSelection }),

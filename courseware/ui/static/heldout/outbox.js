@@ -26,6 +26,7 @@ export class Outbox extends EventTarget {
   trouble = null; // "offline", or the reply that refused the last save
   #sequence = 0;
   #waiting = new Map();
+  #changed = new Set();
   #timer = null;
   #sending = null;
 
@@ -58,6 +59,7 @@ export class Outbox extends EventTarget {
     const key = `${PREFIX}${url}:${this.writer}`;
     const save = { url, raw, replaces, writer: this.writer, sequence: ++this.#sequence, order: Date.now() };
     this.#waiting.set(key, save);
+    this.#changed.add(url);
     storing((store) => store.setItem(key, JSON.stringify(save)));
     if (!delay) this.flush();
     else this.#timer ??= setTimeout(() => this.flush(), delay);
@@ -90,12 +92,19 @@ export class Outbox extends EventTarget {
         this.dispatchEvent(new CustomEvent("stored", { detail: { save, reply } }));
       } else if (reply?.status === 404 && save.writer !== this.writer) {
         this.#waiting.delete(key); // of a course that the user has left: it stays in storage
+      } else if (reply?.status === 400 && this.#supersedes(save)) {
+        this.#forget(key, save);
       } else {
         this.trouble = reply && reply.status < 500 ? reply : "offline";
         if (this.trouble === "offline") break;
       }
     }
     return !this.size;
+  }
+
+  // Whether this page has since changed an answer that an earlier page could not save.
+  #supersedes(save) {
+    return save.writer !== this.writer && this.#changed.has(save.url);
   }
 
   #forget(key, save) {

@@ -16,11 +16,12 @@ const outbox = new Outbox();
 const countdown = new Countdown(document.querySelector("#countdown"), atZero);
 const formFor = (url) => document.querySelector(`form[data-page][action="${url}"]`);
 const linkFor = (form) => document.querySelector(`.navigator a[href="${form.dataset.page}"]`);
+const openConflict = () => document.querySelector("[data-conflict]:not([hidden])");
 let late = false;
 let lastPulse = 0;
 
 function showStatus() {
-  const conflict = document.querySelector("[data-conflict]:not([hidden])");
+  const conflict = openConflict();
   let [tone, words] = ["good", "Saved"];
   if (outbox.trouble) [tone, words] = ["bad", "Not saved yet"];
   else if (outbox.size) [tone, words] = ["busy", "Saving…"];
@@ -124,11 +125,14 @@ if (holder) {
   outbox.flush().then((done) => done && location.reload()); // the summary was drawn without them
 }
 
-// Nothing is handed in, or summed up, while an answer to it is still on its way.
+// Nothing is handed in, or summed up, while an answer to it is on its way or in dispute.
 document.addEventListener("click", async (event) => {
   const control = event.target.closest("[data-after-saving]");
-  if (!control || !outbox.holds(paper.dataset.paper)) return;
-  event.preventDefault();
+  if (!control) return;
+  const conflict = openConflict();
+  if (conflict || outbox.holds(paper.dataset.paper)) event.preventDefault();
+  if (conflict) return linkFor(conflict.closest("form")).click();
+  if (!event.defaultPrevented) return;
   await outbox.flush();
   await outbox.flush(); // the first may have been under way before the last change
   if (!outbox.holds(paper.dataset.paper)) control.click();

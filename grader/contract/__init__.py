@@ -2,6 +2,7 @@
 
 from grader.contract.problems import AuthorError, Problem
 from grader.contract.result import (
+    ON_SUCCESS,
     Anchors,
     Column,
     Confusion,
@@ -20,6 +21,7 @@ from grader.contract.result import (
 from grader.contract.task import Kind, Limits, Split, Task, Thresholds
 
 __all__ = [
+    "ON_SUCCESS",
     "Anchors",
     "AuthorError",
     "Column",

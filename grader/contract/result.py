@@ -86,6 +86,9 @@ class Standing:
     residuals: tuple[ResidualBin, ...] = ()
 
 
+ON_SUCCESS = ("preprocessing_outside", "text_column")  # hints about the code, given with a score
+
+
 @dataclass(frozen=True)
 class Diagnosis:
     """A named weakness or hint. Its text is plain, never Markdown: it may quote the student."""

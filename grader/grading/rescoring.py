@@ -2,12 +2,11 @@
 
 from dataclasses import replace
 
-from grader.contract import Report, Result, Status
+from grader.contract import ON_SUCCESS, Report, Result, Status
 from grader.grading import function_runs, model_runs
 from grader.grading.cases import Cases
 from grader.grading.prepared import Prepared
 from grader.harness import wire
-from grader.harness.coaching import ON_SUCCESS
 from grader.scoring import predictions
 
 

@@ -14,8 +14,6 @@ from grader.harness.dataflow import Step
 from grader.harness.orders import ModelOrder
 from grader.harness.script import Script
 
-ON_SUCCESS = ("preprocessing_outside", "text_column")  # the hints that can come with a score
-
 _TOPIC = "preparation"
 _RAW = "The grader gives your model raw rows, with the same columns as train.csv less the target."
 _ADD = "Add this at the end of your code, so that the steps are part of the model."

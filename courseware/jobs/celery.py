@@ -20,6 +20,6 @@ def work() -> None:
 
 @worker_process_init.connect
 def _start_sweeping(**_: object) -> None:
-    from courseware.jobs.runner import sweep_for_ever
+    from courseware.jobs.runner import sweep
 
-    threading.Thread(target=sweep_for_ever, daemon=True).start()
+    threading.Thread(target=sweep, args=[threading.Event()], daemon=True).start()

@@ -30,7 +30,7 @@ def handler(kind: str, give_up: Callable[[Job], None] | None = None) -> Callable
 
 
 def chore(run: Chore) -> Chore:
-    """Run at every sweep, by every worker."""
+    """Run every second, by every worker, however busy it is."""
     CHORES.append(run)
     return run
 

@@ -2,11 +2,10 @@
 
 import logging
 import threading
-import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from datetime import timedelta
-from typing import NoReturn
+from functools import cache
 
 from django.conf import settings
 from django.db import DatabaseError, close_old_connections, connection
@@ -18,7 +17,8 @@ from courseware.jobs.queue import Lease, LeaseLost, claim
 from courseware.jobs.registry import CHORES, HANDLERS, WARM_UPS
 
 MAX_TRIES = 4
-SWEEP_SECONDS = 1
+SWEEP_SECONDS = 1.0
+TIDY_SECONDS = 3600
 KEEP_DONE = timedelta(days=7)
 
 log = logging.getLogger(__name__)
@@ -73,38 +73,49 @@ def _run(lease: Lease) -> None:
             _give_up(lease, cause)
 
 
+@cache
+def _find_work() -> None:
+    autodiscover_modules("work")
+
+
 def drain(only: int | None = None) -> None:
     """Run jobs, or just the one with this id, until none is ready."""
     with _busy:
-        if not HANDLERS:
-            autodiscover_modules("work")
+        _find_work()
         while lease := claim(only):
             with suppress(LeaseLost):
                 _run(lease)
 
 
-def sweep() -> None:
-    """Do the chores, then whatever no message announced: retries and lapsed leases too."""
-    for chore in CHORES:
-        chore()
+def _drain_if_idle() -> None:
     if not _busy.locked():
         drain()
 
 
-def sweep_for_ever() -> NoReturn:
-    with _busy:
-        autodiscover_modules("work")
-        for warm_up in WARM_UPS:
-            warm_up()
-    tidied = None
-    while True:
+def _tidy() -> None:
+    Job.objects.filter(state=Job.State.DONE, finished__lt=timezone.now() - KEEP_DONE).delete()
+
+
+def _repeat(step: Callable[[], None], seconds: float, stop: threading.Event) -> None:
+    while not stop.is_set():
         try:
             close_old_connections()
-            sweep()
-            now = timezone.now()
-            if tidied != now.date():
-                Job.objects.filter(state=Job.State.DONE, finished__lt=now - KEEP_DONE).delete()
-                tidied = now.date()
+            step()
         except Exception:
-            log.exception("The sweep failed")
-        time.sleep(SWEEP_SECONDS)
+            log.exception("The sweep failed in %s", step.__name__)
+        stop.wait(seconds)
+    connection.close()
+
+
+def sweep(stop: threading.Event) -> None:
+    """Until told to stop, run whatever no message announced: retries and lapsed leases too.
+
+    Each chore has a thread of its own, so that no run of jobs holds it up.
+    """
+    with _busy:
+        _find_work()
+        for step, seconds in [(_tidy, TIDY_SECONDS), *((each, SWEEP_SECONDS) for each in CHORES)]:
+            threading.Thread(target=_repeat, args=(step, seconds, stop), daemon=True).start()
+        for warm_up in WARM_UPS:
+            warm_up()
+    _repeat(_drain_if_idle, SWEEP_SECONDS, stop)

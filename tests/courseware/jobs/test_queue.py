@@ -88,6 +88,31 @@ def test_a_job_that_keeps_killing_its_worker_is_not_run_for_ever(handle, time_ma
     assert len(given_up) == 1
 
 
+@pytest.mark.django_db(transaction=True)
+def test_chores_go_on_during_a_long_job_and_after_one_of_them_fails(handle, monkeypatch):
+    running, chored, stop, saw = threading.Event(), threading.Event(), threading.Event(), []
+
+    def long_job(lease):
+        running.set()
+        saw.append(chored.wait(10))
+        stop.set()
+        with lease.finishing():
+            pass
+
+    monkeypatch.setattr(
+        runner, "CHORES", [lambda: 1 / 0, lambda: running.is_set() and chored.set()]
+    )
+    monkeypatch.setattr(runner, "WARM_UPS", [])
+    monkeypatch.setattr(runner, "SWEEP_SECONDS", 0.05)
+    handle(long_job)
+    enqueue("test", 1, Priority.BULK)
+    give_up = threading.Timer(20, stop.set)
+    give_up.start()
+    runner.sweep(stop)
+    give_up.cancel()
+    assert saw == [True]
+
+
 def test_the_same_work_is_not_queued_twice():
     enqueue_once("test", [1, 2], Priority.BULK)
     enqueue_once("test", [2, 3], Priority.BULK)

@@ -11,10 +11,7 @@ from typing import Any, Generic, NamedTuple, TypeVar
 
 from django.db import DEFAULT_DB_ALIAS, connections
 from django.db.models import Field, Model, QuerySet
-from django.db.models.query import (  # type: ignore[attr-defined]
-    ModelIterable,
-    get_related_populators,
-)
+from django.db.models.query import ModelIterable, get_related_populators
 
 T = TypeVar("T")
 STAND_IN = 31_000  # fits any integer column, and is no constant of ours
@@ -32,7 +29,9 @@ class _Plan(NamedTuple):
 def _instances(compiler: Any) -> Callable[[list[Any]], Model]:
     model, columns = compiler.klass_info["model"], compiler.klass_info["select_fields"]
     names = [compiler.select[column][0].target.attname for column in columns]
-    related = get_related_populators(compiler.klass_info, compiler.select, DEFAULT_DB_ALIAS)
+    related = get_related_populators(  # type: ignore[call-arg]
+        compiler.klass_info, compiler.select, DEFAULT_DB_ALIAS
+    )
 
     def build(row: list[Any]) -> Model:
         instance: Model = model.from_db(DEFAULT_DB_ALIAS, names, row[columns[0] : columns[-1] + 1])
@@ -120,3 +119,8 @@ def insert(*rows: Model) -> None:
 
 def update(row: Model, *names: str) -> None:
     _write([row], names)
+
+
+def update_all(rows: Sequence[Model], *names: str) -> None:
+    if rows:
+        _write(rows, names)

@@ -1,14 +1,44 @@
 """Students' windows for assessments, from a fixed number of queries however many are asked for."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from datetime import datetime
 
 from courseware.assessments.models import Assessment, Extension, Sitting
 from courseware.assessments.windows import Allowance, Window, window
 from courseware.courses.models import Course, Enrolment
+from courseware.prepared import Prepared
 
 FEW = 200  # students, up to which it is cheaper to name them in a query
+
+_granted = Prepared(
+    lambda work, to: Extension.objects.filter(assessment=work, student=to), int, int
+)
+_held = Prepared(lambda exam: Sitting.objects.filter(assessment=exam), int)
+
+
+def _extensions(
+    assessments: Sequence[Assessment], students: Sequence[Enrolment]
+) -> Iterable[Extension]:
+    if len(assessments) == 1 and len(students) <= 1:
+        return _granted(assessments[0].id, students[0].id) if students else []
+    found = Extension.objects.filter(assessment__in=assessments)
+    return found.filter(student__in=students) if len(students) <= FEW else found
+
+
+def _sittings(exams: list[Assessment]) -> list[Sitting]:
+    if len(exams) <= 1:
+        return _held(exams[0].id) if exams else []
+    return list(Sitting.objects.filter(assessment__in=exams))
+
+
+def _candidates(named: list[Sitting], students: Sequence[Enrolment]) -> set[tuple[int, int]]:
+    if not named:
+        return set()
+    found = Sitting.candidates.through.objects.filter(sitting__in=named)
+    if len(students) <= FEW:
+        found = found.filter(enrolment__in=students)
+    return set(found.values_list("sitting_id", "enrolment_id"))
 
 
 class Timetable:
@@ -17,20 +47,13 @@ class Timetable:
     ) -> None:
         self._zone = course.zone
         self._known: dict[tuple[int, int | None, Allowance], Window] = {}
-        extensions = Extension.objects.filter(assessment__in=assessments)
-        candidates = Sitting.candidates.through.objects.all()
-        if len(students) <= FEW:
-            extensions = extensions.filter(student__in=students)
-            candidates = candidates.filter(enrolment__in=students)
+        extensions = _extensions(assessments, students)
         self._extensions = {(e.assessment_id, e.student_id): e for e in extensions}
         self._sittings: dict[int, list[Sitting]] = defaultdict(list)
-        sittings = list(
-            Sitting.objects.filter(assessment__in=[a for a in assessments if a.is_exam])
-        )
+        sittings = _sittings([a for a in assessments if a.is_exam])
         for sitting in sittings:
             self._sittings[sitting.assessment_id].append(sitting)
-        named = candidates.filter(sitting__in=[s for s in sittings if not s.everyone])
-        self._candidates = set(named.values_list("sitting_id", "enrolment_id"))
+        self._candidates = _candidates([s for s in sittings if not s.everyone], students)
 
     def _window(self, assessment: Assessment, sitting: Sitting | None, extra: Allowance) -> Window:
         sitting_id = sitting.id if sitting else None

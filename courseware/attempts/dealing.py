@@ -9,7 +9,9 @@ from django.dispatch import Signal
 from courseware.assessments.models import Assessment, Item
 from courseware.attempts.models import Slot
 from courseware.bank import pools
+from courseware.bank.models import Pool
 from courseware.courses.models import Enrolment
+from courseware.prepared import Prepared
 from courseware.refusal import Refused
 from grader.authoring.draws import share_out
 
@@ -17,17 +19,33 @@ NOT_READY = "Its questions are still being prepared. Try again in a few seconds.
 
 confirming = Signal()  # lets regrading amend the unsaved `slots` of an `assessment`
 
+_met = Prepared(
+    lambda student: (
+        Slot.objects.filter(attempt__student=student, variant__pool=Pool.GRADED)
+        .order_by()
+        .values_list("variant__version__question", "variant__number")
+    ),
+    int,
+)
+
 
 def confirm(assessment: Assessment, slots: list[Slot]) -> None:
     """Bring dealt slots up to date with any regrade. Call it in the transaction that saves them."""
     confirming.send(Slot, assessment=assessment, slots=slots)
 
 
-def deal(assessment: Assessment, student: Enrolment, number: int) -> list[Slot]:
-    """Unsaved slots, the same each time for the same attempt and stock.
+def _number(entry: pools.Dealable, place: int, met: set[tuple[int, int | None]]) -> int:
+    """The first variant from this place on that the student has not met, if there is one."""
+    along = ((place + step) % entry.stock for step in range(entry.stock))
+    return next((n for n in along if (entry.question, n) not in met), place % entry.stock)
+
+
+def draw(assessment: Assessment, student: Enrolment, number: int) -> list[Slot]:
+    """Unsaved slots that have yet to be confirmed, the same for the same attempt and stock.
 
     A student's seat picks the variant, so classmates get different numbers while the pool is as
-    large as the class. A later attempt gets the next variant along.
+    large as the class. A later attempt gets the next variant along, and an exam passes over any
+    that the student has met, since homework shows its keys.
     """
     course, pool = student.course, pools.pool_for(assessment.purpose)
     rng = Random(course.seed("attempt", assessment.id, student.id, number))
@@ -51,8 +69,9 @@ def deal(assessment: Assessment, student: Enrolment, number: int) -> list[Slot]:
     if len(dealt) < len(places):
         raise Refused(NOT_READY)
     place = course.seed("deal", assessment.id) + student.seat + number
-    variants = pools.variant_ids(pool, [(e.version, place % e.stock) for _, e in dealt])
-    slots = [
+    met = set(_met(student.id)) if assessment.is_exam else set()
+    variants = pools.variant_ids(pool, [(e.version, _number(e, place, met)) for _, e in dealt])
+    return [
         Slot(
             position=position,
             section=item.section,
@@ -62,5 +81,9 @@ def deal(assessment: Assessment, student: Enrolment, number: int) -> list[Slot]:
         )
         for position, (item, entry) in enumerate(dealt, start=1)
     ]
+
+
+def deal(assessment: Assessment, student: Enrolment, number: int) -> list[Slot]:
+    slots = draw(assessment, student, number)
     confirm(assessment, slots)
     return slots

@@ -5,7 +5,6 @@ a worker: whoever next looks at an overdue attempt ends it, as of its deadline.
 """
 
 from datetime import datetime, timedelta
-from hashlib import sha256
 
 from django.db import transaction
 from django.db.models import QuerySet
@@ -13,6 +12,8 @@ from django.db.models import QuerySet
 from courseware.assessments.windows import GRACE
 from courseware.attempts.marking import add_up
 from courseware.attempts.models import Attempt, Event, Slot
+from courseware.attempts.outages import served_until
+from courseware.attempts.receipts import receipt_for
 from courseware.prepared import Prepared, insert, update
 from courseware.refusal import Refused
 
@@ -20,18 +21,13 @@ _locked = Prepared(lambda at: Attempt.objects.select_for_update().filter(id=at).
 _slots = Prepared(lambda at: Slot.objects.filter(attempt=at).defer("mistakes", "awarded"), int)
 
 
-def _receipt(attempt: Attempt, slots: list[Slot]) -> str:
-    """A fingerprint of what was handed in, which a student can quote in a dispute."""
-    answers = [(slot.position, sorted(slot.raw.items())) for slot in slots]
-    text = sha256(repr((attempt.id, attempt.handed_in, answers)).encode()).hexdigest().upper()
-    return "-".join(text[start : start + 4] for start in (0, 4, 8))
-
-
 def _end(attempt: Attempt, slots: list[Slot], at: datetime, ending: Attempt.Ending) -> None:
     attempt.handed_in, attempt.ending = at, ending
-    attempt.receipt = _receipt(attempt, slots)
+    answers = [(slot.position, sorted(slot.raw.items())) for slot in slots]
+    attempt.receipt = receipt_for(attempt.id, at, answers)
     last_save = max((slot.saved for slot in slots if slot.saved), default=attempt.started)
-    attempt.worked_until = last_save - timedelta(seconds=attempt.clock.total_added)
+    excused = timedelta(seconds=attempt.clock.excuses(last_save.timestamp()))
+    attempt.worked_until = last_save - excused
     add_up(attempt, slots)
     update(attempt, "handed_in", "ending", "receipt", "worked_until", "share", "waiting")
     insert(Event(attempt=attempt, what=f"{ending.label}, receipt {attempt.receipt}", at=at))
@@ -80,7 +76,7 @@ def leave_section(attempt_id: int, section: int, now: datetime) -> None:
 
 @transaction.atomic
 def _expire(attempt_id: int, now: datetime) -> Attempt:
-    attempt = Attempt.objects.select_for_update().get(id=attempt_id)
+    [attempt] = _locked(attempt_id)
     return hand_in(attempt_id, now) if _overdue(attempt, now) else attempt
 
 
@@ -90,6 +86,8 @@ def settled(attempts: list[Attempt], now: datetime) -> list[Attempt]:
 
 
 def expire_overdue(attempts: QuerySet[Attempt], now: datetime) -> None:
-    overdue = attempts.filter(handed_in=None, deadline__lt=now - GRACE)
-    for attempt_id in list(overdue.values_list("id", flat=True)):
-        _expire(attempt_id, now)
+    ends = attempts.filter(handed_in=None, deadline__lt=now - GRACE).values_list("id", "deadline")
+    if overdue := list(ends):
+        cutoff = served_until(now) - GRACE
+        for attempt_id in (each for each, deadline in overdue if deadline and deadline < cutoff):
+            _expire(attempt_id, now)

@@ -1,8 +1,8 @@
 """Giving back the time that the server was down.
 
 Web servers leave a heartbeat in the database. Whoever finds a gap before it adds that gap to every
-timed attempt that was under way, before any request can find the attempt overdue. Workers expire
-attempts only up to the last heartbeat, so an outage never ends one.
+timed attempt that was under way, before any request can find the attempt overdue. Meanwhile
+workers and commands expire attempts only up to the last heartbeat, so an outage never ends one.
 """
 
 import logging
@@ -33,8 +33,10 @@ def beat(now: datetime) -> None:
         Heartbeat.objects.update(at=now)
 
 
-def last_beat() -> datetime | None:
-    return Heartbeat.objects.values_list("at", flat=True).first()
+def served_until(now: datetime) -> datetime:
+    """The present, or during an outage its start."""
+    last = Heartbeat.objects.values_list("at", flat=True).first()
+    return last if last and now - last > OUTAGE else now
 
 
 class Pulse:

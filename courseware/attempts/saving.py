@@ -20,7 +20,7 @@ from courseware.refusal import Refused
 from grader import questions
 from grader.questions.contract import Raw, Reading
 
-MAX_REVISIONS = 5000  # of one answer: a save every two seconds for nearly three hours
+MAX_REVISIONS = 25_000  # of one answer: nearly five hours of typing without a pause
 ANSWER_FIELDS = ["raw", "revision", "writer", "sequence", "saved", *MARK_FIELDS]
 
 
@@ -44,13 +44,15 @@ def check_size(raw: Raw) -> None:
         raise Refused(f"An answer may have at most {questions.MAX_ANSWER:,} characters.")
 
 
-def _make_stand(slot: Slot, save: Save, now: datetime) -> Reading:
+def _make_stand(slot: Slot, save: Save, written: datetime) -> Reading:
+    """The same text again is no new work: it is not late, and a person's mark for it holds."""
+    if save.raw != slot.raw:
+        slot.saved = written
+        if slot.awarded:
+            slot.awarded = {}
+            slot.save(update_fields=["awarded"])
     slot.raw, slot.writer, slot.sequence = dict(save.raw), save.writer, save.sequence
     slot.revision += 1
-    slot.saved = now
-    if slot.awarded:  # a person marked the earlier text
-        slot.awarded = {}
-        slot.save(update_fields=["awarded"])
     reading = mark_slot(slot, slot.attempt.wrong_penalty)
     update(slot, *ANSWER_FIELDS)
     return reading
@@ -76,6 +78,7 @@ def _for_saving(attempt_id: int, position: int) -> QuerySet[Slot]:
         "revision",
         "writer",
         "sequence",
+        "saved",
         "state",
         "awarded",
     )
@@ -110,7 +113,7 @@ def save_answer(attempt_id: int, position: int, save: Save, now: datetime) -> Sa
 def accept(by: Enrolment, answer: Answer, why: str, now: datetime) -> None:
     """Make a stored save stand, such as one that came late because the network was down."""
     slot = Slot.objects.select_for_update().get(id=answer.slot_id)
-    _make_stand(slot, Save(answer.raw, slot.revision), now)
+    _make_stand(slot, Save(answer.raw, slot.revision), answer.at)
     Answer.objects.create(
         slot=slot,
         raw=answer.raw,

@@ -8,24 +8,35 @@ from django.db import transaction
 from pydantic import ValidationError
 
 from courseware.assessments.models import Assessment, Extension, Sitting
-from courseware.assessments.supply import stock_up
+from courseware.assessments.supply import require_content, stock_up
 from courseware.assessments.windows import Allowance
 from courseware.attempts import ending
 from courseware.attempts.models import Attempt
 from courseware.attempts.release import PARTS
 from courseware.attempts.timing import follow_timetable
 from courseware.courses import audit
-from courseware.courses.models import Enrolment
+from courseware.courses.models import Enrolment, Role
 from courseware.refusal import Refused
 from grader.authoring.assessment import Policy
+
+CLOSES_FIRST = "The closing time must come after the opening time."
+YEARS = range(2000, 2200)  # far from where adding late days or extra time would overflow
+
+
+def _refuse_far(*moments: datetime | None) -> None:
+    if any(moment and moment.year not in YEARS for moment in moments):
+        raise Refused(f"Give a year from {YEARS[0]} to {YEARS[-1]}.")
 
 
 @transaction.atomic
 def change_rules(
     by: Enrolment, assessment: Assessment, published: bool, now: datetime, **rules: Any
 ) -> None:
+    _refuse_far(rules.get("opens"), rules.get("closes"))
     ending.expire_overdue(assessment.attempts.all(), now)
     old = Assessment.objects.select_for_update().get(id=assessment.id)
+    if published and not old.published:
+        require_content(old)
     try:
         policy = Policy(**dict(old.policy) | rules)
     except ValidationError as error:
@@ -97,6 +108,10 @@ def extend(
     sitting: Sitting | None = None,
 ) -> None:
     """Replace the student's extension. An empty allowance takes it away."""
+    _refuse_far(allowance.closes)
+    opens = (sitting or assessment.policy).opens
+    if opens and allowance.closes and allowance.closes <= opens:
+        raise Refused(CLOSES_FIRST)
     attempts = Attempt.objects.filter(assessment=assessment, student=student)
     ending.expire_overdue(attempts, now)
     granted = {
@@ -111,14 +126,40 @@ def extend(
     audit.record(by, f"Changed the extension of {student} for {assessment}", why)
 
 
+def _keep_first_holding(exam: Assessment, resit: Sitting, now: datetime) -> None:
+    """An exam that students sat by its own times becomes a sitting, so a resit comes on top."""
+    policy = Assessment.objects.select_for_update().get(id=exam.id).policy
+    if exam.sittings.exists():
+        return
+    attempts = exam.attempts.all()
+    sat = list(attempts.filter(student__role=Role.STUDENT).only("started", "handed_in", "deadline"))
+    if not sat:
+        if policy.closes and policy.closes > now and not resit.everyone:
+            raise Refused(
+                "Sittings replace the exam's own times, so the rest of the class would be shut "
+                "out. Add their sitting first, or clear the closing time in the rules."
+            )
+        return
+    under_way = [each.deadline or resit.closes for each in sat if not each.handed_in]
+    first = exam.sittings.create(
+        title="First sitting",
+        opens=policy.opens or min(each.started for each in sat),
+        closes=policy.closes or max(now, resit.opens, *under_way),
+    )
+    for rows in (attempts, exam.extensions.all(), exam.papers.all()):
+        rows.update(sitting=first)
+
+
 @transaction.atomic
 def save_sitting(
     by: Enrolment, sitting: Sitting, candidates: list[Enrolment], now: datetime
 ) -> None:
+    _refuse_far(sitting.opens, sitting.closes)
     if sitting.closes <= sitting.opens:
-        raise Refused("The closing time must come after the opening time.")
+        raise Refused(CLOSES_FIRST)
     attempts = sitting.assessment.attempts.all()
     ending.expire_overdue(attempts, now)
+    _keep_first_holding(sitting.assessment, sitting, now)
     sitting.save()
     sitting.candidates.set(candidates)
     follow_timetable(by.course, attempts, now)

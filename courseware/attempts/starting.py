@@ -12,11 +12,16 @@ from courseware.assessments.timetable import timetable_of
 from courseware.assessments.windows import Window
 from courseware.attempts import ending
 from courseware.attempts.clock import Clock
-from courseware.attempts.dealing import confirm, deal
+from courseware.attempts.dealing import confirm, draw
 from courseware.attempts.models import Attempt
 from courseware.courses.models import Enrolment
-from courseware.prepared import insert
+from courseware.prepared import Prepared, insert
 from courseware.refusal import Refused
+
+_made = Prepared(lambda work, by: Attempt.objects.filter(assessment=work, student=by), int, int)
+_lock = Prepared(
+    lambda who: Enrolment.objects.select_for_update().filter(id=who).values_list("id"), int
+)
 
 
 def attempts_left(window: Window, made: Sequence[Attempt]) -> int | None:
@@ -65,8 +70,7 @@ def new_attempt(
 
 def start(assessment: Assessment, student: Enrolment, now: datetime, code: str = "") -> Attempt:
     """Start an attempt, or return the one under way: a second click or computer changes nothing."""
-    mine = student.attempts.filter(assessment=assessment)
-    made = ending.settled(list(mine), now)
+    made = ending.settled(_made(assessment.id, student.id), now)
     if made and not made[-1].handed_in:
         return made[-1]
     window = timetable_of(assessment, student).current(assessment, student, now)
@@ -75,11 +79,11 @@ def start(assessment: Assessment, student: Enrolment, now: datetime, code: str =
     if not constant_time_compare(code.strip().lower(), assessment.policy.access_code.lower()):
         raise Refused("That access code is wrong. Your instructor gives it out at the start.")
     attempt = new_attempt(assessment, student, window, len(made) + 1, now)
-    slots = deal(assessment, student, attempt.number)
+    slots = draw(assessment, student, attempt.number)
     with transaction.atomic():
-        Enrolment.objects.select_for_update().get(id=student.id)
-        if parallel := mine.filter(number=attempt.number).first():
-            return parallel
+        _lock(student.id)
+        if parallel := _made(assessment.id, student.id)[len(made) :]:
+            return parallel[0]
         confirm(assessment, slots)
         attempt.save()
         for slot in slots:

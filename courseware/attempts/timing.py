@@ -3,7 +3,7 @@
 from dataclasses import replace
 from datetime import datetime
 
-from django.db import connection, transaction
+from django.db import transaction
 from django.db.models import QuerySet
 
 from courseware.assessments.models import Purpose
@@ -11,28 +11,24 @@ from courseware.assessments.timetable import Timetable
 from courseware.attempts.clock import Clock
 from courseware.attempts.models import Attempt, Event
 from courseware.courses.models import Course
+from courseware.jobs.queue import brief_transaction
+from courseware.prepared import insert, update_all
 from courseware.refusal import Refused
 
 
 def _reset(changes: list[tuple[Attempt, Clock]], what: str, now: datetime) -> None:
     """One statement for them all, since a whole room's saves wait while this writes."""
-    rows = []
     for attempt, clock in changes:
         attempt.set_clock(clock)
-        data = connection.ops.adapt_json_value(attempt.clock_data, None)
-        rows.append((data, connection.ops.adapt_datetimefield_value(attempt.deadline), attempt.id))
-    with connection.cursor() as cursor:
-        cursor.executemany(
-            "UPDATE attempts_attempt SET clock_data = %s, deadline = %s WHERE id = %s", rows
-        )
-    Event.objects.bulk_create(Event(attempt=attempt, what=what, at=now) for attempt, _ in changes)
+    update_all([attempt for attempt, _ in changes], "clock_data", "deadline")
+    insert(*(Event(attempt_id=attempt.id, what=what, at=now) for attempt, _ in changes))
 
 
 def _under_way(attempts: QuerySet[Attempt]) -> QuerySet[Attempt]:
     return attempts.filter(handed_in=None).select_for_update(of=["self"]).order_by("id")
 
 
-@transaction.atomic
+@brief_transaction()
 def add_time(attempts: QuerySet[Attempt], seconds: float, at: datetime, why: str) -> int:
     """Lengthen the section that each attempt under way is in at that moment."""
     found = _under_way(attempts).only("clock_data")
@@ -41,22 +37,18 @@ def add_time(attempts: QuerySet[Attempt], seconds: float, at: datetime, why: str
     return len(changes)
 
 
-@transaction.atomic
+@brief_transaction()
 def follow_timetable(course: Course, attempts: QuerySet[Attempt], now: datetime) -> None:
     """Bring attempts under way into line with changed rules, extensions or extra time."""
-    found = list(_under_way(attempts).select_related("assessment", "student"))
-    assessments = {attempt.assessment_id: attempt.assessment for attempt in found}
+    found = list(_under_way(attempts).select_related("student"))
+    assessments = course.assessments.in_bulk({attempt.assessment_id for attempt in found})
     timetable = Timetable(course, list(assessments.values()), [a.student for a in found])
     changes = []
     for attempt in found:
         assessment, clock = assessments[attempt.assessment_id], attempt.clock
         window = timetable.of_sitting(assessment, attempt.student, attempt.sitting_id)
-        same_sections = max(1, len(window.limits)) == max(1, len(clock.limits))
-        new = replace(
-            clock,
-            limits=window.limits if same_sections else clock.limits,
-            last=window.last.timestamp() if window.last else None,
-        )
+        last = window.last.timestamp() if window.last else None
+        new = replace(clock.limited(window.limits, now.timestamp()), last=last)
         if new != clock:
             changes.append((attempt, new))
     _reset(changes, "Its times changed with the assessment's", now)
@@ -73,10 +65,7 @@ def reopen(attempt_id: int, minutes: int, now: datetime, why: str) -> Attempt:
         raise Refused("Only a student's latest attempt can be reopened, once it has ended.")
     if attempt.ending == Attempt.Ending.PAPER:
         raise Refused("This attempt is on paper, so it can't be reopened online.")
-    clock, moment = attempt.clock, now.timestamp()
-    last = len(clock.ends()) - 1
-    while (short := moment + 60 * minutes - clock.ends()[-1]) > 0.001:
-        clock = replace(clock, added=(*clock.added, (last, short)))
+    clock = attempt.clock.reopening(60 * minutes, now.timestamp())
     attempt.handed_in = attempt.worked_until = attempt.share = None
     attempt.ending, attempt.receipt, attempt.waiting = "", "", False
     attempt.save()

@@ -8,16 +8,23 @@ from collections.abc import Callable
 from functools import wraps
 from typing import Any, Concatenate, ParamSpec
 
-from django.http import HttpRequest
+from django.http import Http404, HttpRequest
 from django.http.response import HttpResponseBase
-from django.shortcuts import get_object_or_404
 from django.utils import timezone
 
 from courseware.courses.models import Enrolment, Role
+from courseware.prepared import Prepared
 
 P = ParamSpec("P")
 View = Callable[..., HttpResponseBase]
 CourseView = Callable[Concatenate[HttpRequest, Enrolment, P], HttpResponseBase]
+
+_enrolment: Prepared[Enrolment] = Prepared(
+    lambda course, user: Enrolment.objects.select_related("course").filter(
+        course=course, user=user, active=True
+    ),
+    *(int, int),
+)
 
 
 def enter(request: HttpRequest, me: Enrolment) -> None:
@@ -31,8 +38,9 @@ def _admitting(roles: list[Role], view: CourseView[P]) -> View:
     def guarded(
         request: HttpRequest, /, *args: Any, course: int, **kwargs: Any
     ) -> HttpResponseBase:
-        members = Enrolment.objects.select_related("course").filter(active=True, role__in=roles)
-        me = get_object_or_404(members, course_id=course, user=request.user)
+        me = _enrolment.first(course, request.user.pk)
+        if me is None or me.role not in roles:
+            raise Http404
         enter(request, me)
         return view(request, me, *args, **kwargs)
 

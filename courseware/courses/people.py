@@ -79,10 +79,10 @@ def seat(course: Course, users: list[User], role: Role, active: bool = True) -> 
 
 @transaction.atomic
 def enrol(course: Course, users: list[User], role: Role = Role.STUDENT) -> None:
-    """Add those who are new and bring back those who were dropped. Nobody's role changes."""
+    """Give the role to those who are new or were dropped. Current members keep theirs."""
     Course.objects.select_for_update().get(id=course.id)
     known = course.enrolments.filter(user__in=users)
-    known.update(active=True)
+    known.filter(active=False).update(active=True, role=role)
     known_ids = set(known.values_list("user_id", flat=True))
     seat(course, [user for user in users if user.id not in known_ids], role)
     class_grew.send(Course, course=course)

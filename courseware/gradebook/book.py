@@ -47,7 +47,9 @@ class Book:
         for attempt in () if lean else attempts:
             self.attempts[attempt.student_id, attempt.assessment_id].append(attempt)
         self._lean = by_student(attempts, assessments) if lean else None
-        self.entries = counting.by_student(assessments, students)
+        self.entries: dict[Key, list[counting.Entry]] = defaultdict(list)
+        if with_tasks := [each for each in assessments if each.task_items]:
+            self.entries = counting.by_student(with_tasks, students)
         self._typed = typed.standing(students, assessments=assessments)
         self._points = {a.id: Fraction(a.points) for a in assessments}
         self._question_points = {a.id: Fraction(a.question_points) for a in assessments}

@@ -12,6 +12,7 @@ from courseware.courses import audit
 from courseware.courses.models import Enrolment
 from courseware.invigilation import networks
 from courseware.invigilation.models import Conditions, Device
+from courseware.prepared import insert
 from courseware.refusal import Refused
 
 MAX_ANNOUNCEMENTS = 20  # on show in one sitting
@@ -31,7 +32,7 @@ def attempts_in(exam: Assessment, sitting: Sitting | None) -> QuerySet[Attempt]:
 
 def _log_to_all(attempts: QuerySet[Attempt], what: str, now: datetime) -> None:
     under_way = attempts.filter(handed_in=None).values_list("id", flat=True)
-    Event.objects.bulk_create(Event(attempt_id=each, what=what, at=now) for each in under_way)
+    insert(*(Event(attempt_id=each, what=what, at=now) for each in under_way))
 
 
 @transaction.atomic

@@ -59,8 +59,8 @@ def ahead_of(job: Job) -> int:
 
 
 @contextmanager
-def _brief_transaction() -> Iterator[None]:
-    """With pandas loaded, a full garbage collection inside it would hold up every save."""
+def brief_transaction() -> Iterator[None]:
+    """With no full garbage collection inside it, which would hold up every save."""
     gc.disable()
     try:
         with transaction.atomic():
@@ -84,7 +84,7 @@ class Lease:
     @contextmanager
     def batch(self, progress: float = 0) -> Iterator[None]:
         """A transaction that commits only while the lease is held. Keep it under 50 ms."""
-        with _brief_transaction():
+        with brief_transaction():
             self.renew(progress=progress)
             yield
 
@@ -92,7 +92,7 @@ class Lease:
     def finishing(self, error: str = "") -> Iterator[None]:
         """The transaction that writes the job's result and ends it, both or neither."""
         state = Job.State.FAILED if error else Job.State.DONE
-        with _brief_transaction():
+        with brief_transaction():
             self._write(state=state, error=error, progress=1, finished=timezone.now())
             yield
 

@@ -5,12 +5,12 @@ What a student sent while alone goes with them into a team.
 """
 
 from dataclasses import dataclass
-from hashlib import sha256
 
 from django.db.models import Q
 
 from courseware.assessments import teams
 from courseware.assessments.models import Assessment, Team
+from courseware.attempts.receipts import receipt_for
 from courseware.courses.models import Enrolment
 from courseware.projects.models import Upload
 
@@ -39,10 +39,9 @@ class Party:
 
     @property
     def receipt(self) -> str:
-        """A fingerprint of the files that stand, which a student can quote in a dispute."""
+        """Of the files that stand."""
         held = [(upload.name, upload.file, upload.at.timestamp()) for upload in self.files]
-        text = sha256(repr((self.assessment.id, held)).encode()).hexdigest().upper()
-        return "-".join(text[start : start + 4] for start in (0, 4, 8)) if held else ""
+        return receipt_for(self.assessment.id, held) if held else ""
 
 
 def party_of(assessment: Assessment, student: Enrolment) -> Party:

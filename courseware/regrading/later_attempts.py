@@ -7,15 +7,25 @@ from courseware.assessments.models import Assessment
 from courseware.attempts.dealing import confirming
 from courseware.attempts.models import Slot
 from courseware.bank.models import Variant
+from courseware.prepared import Prepared
+from courseware.regrading.models import Regrade
 from courseware.regrading.standing import dropped_from
+
+_regraded = Prepared(
+    lambda work: (
+        Regrade.objects.filter(assessment=work, applied__isnull=False)
+        .order_by()
+        .values_list("question")
+    ),
+    int,
+)
 
 
 @receiver(confirming)
 def amend(assessment: Assessment, slots: list[Slot], **_: object) -> None:
     if connection.features.has_select_for_update and connection.in_atomic_block:
         Assessment.objects.select_for_update(no_key=True).get(id=assessment.id)
-    applied = assessment.regrades.filter(applied__isnull=False).order_by()
-    if not (regraded := set(applied.values_list("question", flat=True))):
+    if not (regraded := {question for (question,) in _regraded(assessment.id)}):
         return
     variants = Variant.objects.filter(version__question__in=regraded)
     dealt = variants.filter(id__in=[slot.variant_id for slot in slots])

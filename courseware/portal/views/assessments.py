@@ -1,21 +1,49 @@
 """An assessment's front page, starting it, and looking back at an attempt."""
 
-from django.http import HttpRequest, HttpResponse
+from fractions import Fraction
+from typing import Any
+
+from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import path
 from django.utils import timezone
 from django.views.decorators.http import require_POST
 
 from courseware.assessments.listing import published
-from courseware.assessments.models import Purpose
+from courseware.assessments.models import Assessment, Purpose
 from courseware.attempts import starting
 from courseware.attempts.ending import settled
 from courseware.attempts.models import Answer, Attempt, Slot
-from courseware.attempts.release import rule
+from courseware.attempts.release import NOTHING, rule, surely_withheld
 from courseware.courses.access import member
 from courseware.courses.models import Enrolment
 from courseware.gradebook.book import Book
+from courseware.gradebook.cells import Cell, State
+from courseware.prepared import Prepared
 from courseware.ui.questions import slot_blocks
+
+# A whole room starts together, and asks for its receipts together.
+_to_start: Prepared[Assessment] = Prepared(
+    lambda course, slug: Assessment.objects.defer("loaded", "instructions").filter(
+        course=course, slug=slug, published=True
+    ),
+    *(int, str),
+)
+_own: Prepared[Attempt] = Prepared(
+    lambda at, student: (
+        Attempt.objects.filter(id=at, student=student)
+        .select_related("assessment", "sitting")
+        .defer("assessment__loaded", "assessment__instructions")
+    ),
+    *(int, int),
+)
+_states = Prepared(lambda at: Slot.objects.filter(attempt=at).values_list("state"), int)
+_late = Prepared(
+    lambda at: Answer.objects.filter(slot__attempt=at, outcome=Answer.Outcome.LATE).values_list(
+        "id"
+    ),
+    int,
+)
 
 
 @member
@@ -43,7 +71,8 @@ def assessment(request: HttpRequest, me: Enrolment, slug: str) -> HttpResponse:
 @require_POST
 @member
 def start(request: HttpRequest, me: Enrolment, slug: str) -> HttpResponse:
-    work = get_object_or_404(me.course.assessments.defer("loaded"), slug=slug, published=True)
+    if (work := _to_start.first(me.course_id, slug)) is None:
+        raise Http404
     attempt = starting.start(work, me, timezone.now(), request.POST.get("code", ""))
     if work.question_items and not work.policy.sections:
         return redirect("question", me.course_id, attempt.id, 1)
@@ -58,31 +87,40 @@ def _resume(me: Enrolment, attempt: Attempt) -> HttpResponse:
     return redirect("summary", me.course_id, attempt.id)
 
 
-@member
-def review(request: HttpRequest, me: Enrolment, attempt_id: int) -> HttpResponse:
-    now = timezone.now()
-    [attempt] = settled([get_object_or_404(me.attempts, id=attempt_id)], now)
-    if not attempt.handed_in:
-        return _resume(me, attempt)
-    work = get_object_or_404(published(me.course), id=attempt.assessment_id)
-    if work.purpose == Purpose.PROJECT:
-        return redirect("project", me.course_id, work.slug)
+def _released(me: Enrolment, attempt: Attempt) -> dict[str, Any]:
+    work, now = attempt.assessment, timezone.now()
+    if not work.published or (work.is_exam and surely_withheld(work, attempt.sitting, now)):
+        return {"cell": Cell(State.WITHHELD, Fraction(0)), "shown": NOTHING, "slots": []}
     book = Book(me.course, [work], [me], now, as_student=True)
     shown = book.shown(work, attempt.sitting_id)
     # An exam's paper stays in the room while anybody has yet to sit it.
     visible = shown.keys or shown.solutions or not work.is_exam
     visible &= not (attempt.ending == Attempt.Ending.PAPER and attempt.waiting)
     slots = attempt.slots.select_related("variant") if visible else []
-    context = {
-        "assessment": work,
-        "attempt": attempt,
+    return {
         "cell": book.attempt_cell(work, me, attempt),
         "shown": shown,
+        "slots": [(slot, slot_blocks(slot, shown)) for slot in slots],
+    }
+
+
+@member
+def review(request: HttpRequest, me: Enrolment, attempt_id: int) -> HttpResponse:
+    if (found := _own.first(attempt_id, me.id)) is None:
+        raise Http404
+    [attempt], work = settled([found], timezone.now()), found.assessment
+    if not attempt.handed_in:
+        return _resume(me, attempt)
+    if work.purpose == Purpose.PROJECT:
+        return redirect("project", me.course_id, work.slug)
+    attempt.assessment, attempt.sitting = work, found.sitting
+    context = _released(me, attempt) | {
+        "assessment": work,
+        "attempt": attempt,
         "marks_rule": rule(work, "marks"),
         "solutions_rule": rule(work, "solutions"),
-        "answered": attempt.slots.exclude(state=Slot.State.BLANK).count(),
-        "late": Answer.objects.filter(slot__attempt=attempt, outcome=Answer.Outcome.LATE).count(),
-        "slots": [(slot, slot_blocks(slot, shown)) for slot in slots],
+        "answered": sum(state != Slot.State.BLANK for (state,) in _states(attempt.id)),
+        "late": len(_late(attempt.id)),
     }
     return render(request, "portal/review.html", context)
 

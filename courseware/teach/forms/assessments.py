@@ -1,4 +1,5 @@
 import re
+from datetime import datetime, timedelta
 from decimal import Decimal
 from typing import Any
 
@@ -64,7 +65,7 @@ class RulesForm(forms.Form):
         min_value=0,
         max_value=100,
         decimal_places=2,
-        help_text="Of a question's points, lost for a wrong answer.",
+        help_text="Of a question's points, lost for a wrong answer in attempts started from now.",
     )
     access_code = forms.CharField(required=False, max_length=40, help_text="Needed to start.")
     team_size = _count(
@@ -89,6 +90,19 @@ class RulesForm(forms.Form):
         self.section_count = len(policy.sections)
         if not policy.sections:
             del self.fields["sections"]
+
+    def _to_the_second(self, name: str) -> datetime | None:
+        """The form shows whole minutes. A time left as shown keeps its seconds."""
+        typed: datetime | None = self.cleaned_data[name]
+        held: datetime | None = self.initial[name]
+        same = typed and held and timedelta(0) <= held - typed < timedelta(minutes=1)
+        return held if same else typed
+
+    def clean_opens(self) -> datetime | None:
+        return self._to_the_second("opens")
+
+    def clean_closes(self) -> datetime | None:
+        return self._to_the_second("closes")
 
     def clean_wrong_penalty(self) -> Decimal:
         return Decimal(self.cleaned_data["wrong_penalty"]) / 100

@@ -93,6 +93,8 @@ def sitting(request: HttpRequest, me: Enrolment, slug: str, sitting_id: int = 0)
             scheduling.save_sitting(me, held, form.cleaned_data["named"], timezone.now())
             return redirect(back)
     lead = f"Times are in {me.course.time_zone}. They replace the exam's own opening and closing."
+    if not work.sittings.exists():
+        lead += " If students have sat it already, that stays as its first sitting."
     return form_page(request, form, f"A sitting of {work}", lead=lead, back=back)
 
 

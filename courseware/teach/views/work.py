@@ -21,7 +21,7 @@ from courseware.teach.forms.assessments import ExtensionForm, ReasonForm
 from courseware.teach.pages import form_page
 from courseware.teach.views import assessments, people
 from courseware.ui.downloads import stored_file
-from courseware.ui.forms import posted
+from courseware.ui.forms import posted, refusals_on
 from courseware.ui.questions import slot_blocks
 from courseware.ui.results import code_of, result_context
 from grader import questions
@@ -59,9 +59,11 @@ def extension(request: HttpRequest, me: Enrolment, slug: str, person_id: int) ->
         extra = Allowance(
             closes=data["closes"], minutes=data["minutes"] or 0, attempts=data["attempts"] or 0
         )
-        scheduling.extend(me, work, who, extra, data["why"], timezone.now(), data.get("sitting"))
-        messages.success(request, "The extension was saved.")
-        return redirect(back)
+        with refusals_on(form):
+            sitting = data.get("sitting")
+            scheduling.extend(me, work, who, extra, data["why"], timezone.now(), sitting)
+            messages.success(request, "The extension was saved.")
+            return redirect(back)
     lead = f"For {work}. Times are in {me.course.time_zone}. Clear all three to take it away."
     return form_page(request, form, f"Extension for {who}", lead=lead, back=back)
 

@@ -215,7 +215,7 @@ def test_work_that_races_with_the_switch_is_kept_and_marked_by_the_new_key(
 
 
 def test_an_attempt_dealt_before_the_switch_and_saved_after_it_is_up_to_date(world, monkeypatch):
-    deal = starting.deal
+    deal = starting.draw
 
     def slow_deal(*arguments):
         dealt = deal(*arguments)
@@ -223,7 +223,7 @@ def test_an_attempt_dealt_before_the_switch_and_saved_after_it_is_up_to_date(wor
         applied(drop(world, "mean-is-baseline"))
         return dealt
 
-    monkeypatch.setattr(starting, "deal", slow_deal)
+    monkeypatch.setattr(starting, "draw", slow_deal)
     assert doing.sit(world.quiz, world.student, {2: "0.333"}).share == Fraction(1, 3)
 
 

@@ -5,6 +5,9 @@ rows are copied until the class is full (term_copies). Every page is requested t
 Django stack, first with a tenth of the class, to count its queries. It fails if a page of the
 `teach` namespace is not timed. Jobs run in this process, so no time is spent waiting for a worker.
 
+A course holds at most 20,000 people, which bounds a roster. Copied students share their models'
+code, so the search for near-identical programs has less to do than in a real class.
+
     python benchmarks/term.py
     python benchmarks/term.py --only pages --students 10000
     python benchmarks/term.py --only imports --roster 19000 --bank 50000

@@ -4,9 +4,11 @@ from functools import partial
 from http import HTTPStatus
 
 from django.urls import get_resolver, reverse
+from django.utils import timezone
 from term_imports import roster_file
 from term_timing import Browser, cost, jobs_wait, run_jobs
 
+from courseware.analysis import summaries
 from courseware.courses import people
 from courseware.datatasks import drafts
 from courseware.editing import transfers, trials
@@ -152,5 +154,7 @@ def time_pages(teacher, repeats):
         request()
         if jobs_wait():
             jobs[f"for {label}"] = cost(run_jobs)
+        # Past its rest, a summary costs its page a check for new work.
+        teacher.course.summaries.update(made=timezone.now() - summaries.REST)
         costs[label] = cost(request, repeats)
     return costs, jobs

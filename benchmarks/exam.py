@@ -1,8 +1,8 @@
 """A whole room sits the bundled final exam, against `heldout up` on loopback.
 
 Everyone signs in from one address within a minute and starts within 10 seconds. Each then does what
-the page does: fetches the paper, saves every 5 seconds and asks for the time every 15. They all hand
-in at the same instant. Meanwhile another course imports a bank and regrades a quiz. At the end every
+the page does: fetches the paper, saves every 5 seconds and asks for the time every 15. All hand in
+at the same instant. Meanwhile another course imports a bank and regrades a quiz. At the end, every
 acknowledged answer is looked for in the database.
 """
 
@@ -142,7 +142,8 @@ async def hold_exam(room, beside):
 def lost_answers(site, acknowledged):
     """Acknowledged saves that are not stored, and last answers that don't stand."""
     rows = site.rows(
-        "SELECT attempt_id, position, a.raw FROM attempts_answer a JOIN attempts_slot s ON s.id = slot_id"
+        "SELECT attempt_id, position, a.raw FROM attempts_answer a "
+        "JOIN attempts_slot s ON s.id = slot_id"
     )
     stored = Counter(rows)
     sent = Counter((attempt, position, json.dumps(raw)) for attempt, position, raw in acknowledged)

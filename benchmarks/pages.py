@@ -1,6 +1,6 @@
-"""A save and a question page of the bundled final exam, beside the floor view, one request at a time.
+"""A save and a question page of the bundled final exam, beside the floor view.
 
-The three take turns, and each figure is a median.
+The three take turns, one request at a time, and each figure is a median.
 """
 
 import argparse

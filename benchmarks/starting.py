@@ -1,4 +1,4 @@
-"""Seconds from `heldout up --demo` to the first question of a quiz, at first and on later starts."""
+"""Seconds from `heldout up --demo` to a quiz's first question, at first and on later starts."""
 
 import argparse
 import asyncio

@@ -12,4 +12,4 @@ def program(*names):
     for name in names:
         if path := shutil.which(name, path=search):
             return path
-    (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{names[0]} is not installed")
+    return (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{names[0]} is not installed")

@@ -7,6 +7,7 @@ changes nothing. A lapsed lease makes a job claimable again, exactly like a wait
 """
 
 import gc
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -83,10 +84,15 @@ class Lease:
 
     @contextmanager
     def batch(self, progress: float = 0) -> Iterator[None]:
-        """A transaction that commits only while the lease is held. Keep it under 50 ms."""
+        """A transaction that commits only while the lease is held. Keep it under 50 ms.
+
+        It then rests for as long, so that the saves which queued behind it go before the next.
+        """
         with brief_transaction():
+            began = time.monotonic()
             self.renew(progress=progress)
             yield
+        time.sleep(min(0.05, time.monotonic() - began))
 
     @contextmanager
     def finishing(self, error: str = "") -> Iterator[None]:

@@ -14,7 +14,7 @@ MAX_WAITING = 64  # every message says the same, so more than one for each worke
 
 
 class Channel(filesystem.Channel):
-    def _put(self, queue: str, message: Any, **kwargs: Any) -> None:
+    def _put(self, queue: str, message: Any, **kwargs: Any) -> None:  # type: ignore[override]
         folder = Path(self.data_folder_out)
         if self._size(queue) < MAX_WAITING:
             name = f"{time.time_ns()}_{uuid.uuid4().hex}"

@@ -83,7 +83,7 @@ def status_badge(state: str) -> SafeString:
 
 @register.simple_tag
 def part(block: object, question: object, number: int, done: object) -> SafeString:
-    return mark_safe(macros.part(block, f"{question}-{number}", bool(done)))
+    return mark_safe(str(macros.part(block, f"{question}-{number}", bool(done))))
 
 
 @register.simple_tag(takes_context=True)

@@ -109,7 +109,17 @@ def proxy(tmp_path):
     """nginx with the shipped configuration, changed only in its addresses and certificate."""
     nginx, port, running = program("nginx"), free_port(), []
     key, certificate = tmp_path / "key.pem", tmp_path / "certificate.pem"
-    request = "req -x509 -newkey rsa:2048 -nodes -subj /CN=localhost -days 1".split()
+    request = [
+        "req",
+        "-x509",
+        "-newkey",
+        "rsa:2048",
+        "-nodes",
+        "-subj",
+        "/CN=localhost",
+        "-days",
+        "1",
+    ]
     made = [program("openssl"), *request, "-keyout", key, "-out", certificate]
     subprocess.run(made, check=True, capture_output=True)
 

@@ -1,10 +1,12 @@
 """A second assessment with the same task tells no more than the first."""
 
 from dataclasses import replace
+from datetime import timedelta
 
 import pytest
 from django.utils import timezone
 
+from courseware.attempts.release import Releases
 from courseware.competitions.arranging import arrange
 from courseware.editing import assembling, copying, updating
 from courseware.jobs.runner import drain
@@ -53,3 +55,19 @@ def test_next_term_keeps_the_leaderboard_and_the_ladder(world):
     drain()
     policy = me.course.assessments.get(slug="lab").policy
     assert (policy.leaderboard, policy.ladder) == ("aliases", True)
+
+
+@pytest.mark.parametrize("purpose", ["practice", "homework"])
+def test_private_scores_wait_for_all_graded_work_with_the_task(world, purpose):
+    def private(work):
+        work = doing.fresh(work)
+        return Releases(world.course, [work], timezone.now()).of(work).private
+
+    other, past = rehearsal(world), timezone.now() - timedelta(hours=1)
+    world.course.assessments.filter(id=other.id).update(purpose=purpose)
+    doing.set_rules(world, other, closes=past)
+    assert not private(other)
+    doing.set_rules(world, world.lab, closes=past)
+    assert (private(other), private(world.lab)) == (True, True)
+    doing.set_rules(world, other, closes=None)
+    assert private(world.lab) is (purpose == "practice")

@@ -25,7 +25,7 @@ def test_help_imports_neither_django_nor_pandas(run):
     done = run("--help", command=[sys.executable, "-X", "importtime", "-m", "courseware"])
     assert "validate" in done.stdout
     assert " argparse" in done.stderr
-    assert " django" not in done.stderr and " pandas" not in done.stderr
+    assert [name for name in (" django", " pandas") if name in done.stderr] == []
 
 
 def test_a_wrong_call_exits_with_2_and_unusable_input_with_1(run, tmp_path):

@@ -165,3 +165,10 @@ def test_the_command_refuses_a_slip_that_validation_would(heldout_load, name, ol
 def test_the_command_says_when_it_ran_no_generator(heldout_load):
     assert "not run" not in heldout_load("assessments/quiz.toml", "attempts = 2", "attempts = 3")
     assert "not run" in heldout_load("units/01-sums/questions/add_two.py", "What is", "Work out")
+
+
+def test_what_a_load_hid_cannot_be_published_without_its_questions(world):
+    load(world, without_the_exam())
+    with pytest.raises(Refused, match='no question "why-a-baseline"'):
+        doing.set_rules(world, world.exam)
+    assert not doing.fresh(world.exam).published

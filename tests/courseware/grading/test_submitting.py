@@ -40,7 +40,7 @@ def later(**span):
 def test_a_result_records_what_it_was_graded_with(world):
     result = doing.submit(world.lab, world.student, REFERENCE).result
     assert (result.status, result.public_mark, result.private_mark) == ("scored", 1, 1)
-    assert result.predictions and result.data_hash and "scikit-learn" in result.libraries
+    assert all([result.predictions, result.data_hash, result.libraries["scikit-learn"]])
 
 
 def test_the_best_on_public_rows_counts_unless_the_student_picks_until_the_deadline(world, wait):

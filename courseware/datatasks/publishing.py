@@ -5,6 +5,7 @@ from datetime import datetime
 from decimal import Decimal
 
 from django.db import transaction
+from pydantic import ValidationError
 
 from courseware import files
 from courseware.assessments import declaring
@@ -17,6 +18,7 @@ from courseware.datatasks.models import Draft
 from courseware.refusal import Refused
 from grader.authoring import assessment as declared
 from grader.authoring.proposing.folders import folder
+from grader.questions.faults import faults_of
 
 CHANGED = "The settings changed after this page was drawn. Check the new trial, then publish."
 
@@ -34,6 +36,20 @@ class Edition:
     visible: bool = True
 
 
+def _assessment(slug: str, edition: Edition) -> declared.Assessment:
+    try:
+        return declared.Assessment(
+            slug=slug,
+            title=edition.title,
+            published=edition.visible,
+            closes=edition.closes,
+            leaderboard="aliases" if edition.leaderboard else "off",
+            items=(declared.Item(task=slug, points=edition.points),),
+        )
+    except ValidationError as error:
+        raise Refused(f"{faults_of(error)[0].message.capitalize()}.") from error
+
+
 def publish(by: Enrolment, draft: Draft, edition: Edition) -> Assessment:
     if draft.trial != edition.trial:
         raise Refused(CHANGED)
@@ -42,14 +58,7 @@ def publish(by: Enrolment, draft: Draft, edition: Edition) -> Assessment:
     texts = draft.outcome.texts | {"prompt.md": edition.prompt.replace("\r\n", "\n") + "\n"}
     made = folder(draft.slug, edition.title, draft.choices, files.get(draft.data), texts)
     versions.store_task_files(made)
-    spec = declared.Assessment(
-        slug=draft.slug,
-        title=edition.title,
-        published=edition.visible,
-        closes=edition.closes,
-        leaderboard="aliases" if edition.leaderboard else "off",
-        items=(declared.Item(task=draft.slug, points=edition.points),),
-    )
+    spec = _assessment(draft.slug, edition)
     with transaction.atomic():
         held = drafts.locked(draft)
         if held.trial != edition.trial:

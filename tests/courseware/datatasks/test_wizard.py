@@ -58,6 +58,7 @@ def test_a_workbook_with_a_leak_becomes_a_task_whose_reference_earns_full_marks(
     outcome = wizard.draft.outcome
     assert (outcome.incomplete_rows, len(outcome.models)) == (3, 4)
     assert "settings changed" in wizard.publish(trial=1).text
+    assert "Give a year" in wizard.publish(closes="9999-01-01T09:00").text
     for _ in range(2):
         wizard.publish(title='Who "leaves"?', leaderboard="on")
     work = world.course.assessments.get(slug="churn")

@@ -23,6 +23,8 @@ import tempfile
 import time
 from pathlib import Path
 
+import time_machine
+
 sys.path.insert(0, str(Path(__file__).parents[1]))
 
 PARTS = ("pages", "exports", "imports")
@@ -47,9 +49,11 @@ def build(folder, assessments, seed):
     import term_copies
     import term_course
 
-    teacher = term_course.open_course(folder / "course", assessments)
-    before = term_copies.last_ids()
-    term_course.live(random.Random(seed), teacher)
+    # An hour ago, so that what closed has been released before the first page is timed.
+    with time_machine.travel(time.time() - 3600):
+        teacher = term_course.open_course(folder / "course", assessments)
+        before = term_copies.last_ids()
+        term_course.live(random.Random(seed), teacher)
     return teacher, term_copies.Copier(before, term_copies.last_ids())
 
 

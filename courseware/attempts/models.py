@@ -47,7 +47,12 @@ class Attempt(models.Model):
                 name="one_attempt_under_way",
             ),
         ]
-        indexes = [models.Index(fields=["handed_in", "deadline"], name="attempt_expiry")]
+        indexes = [
+            models.Index(fields=["handed_in", "deadline"], name="attempt_expiry"),
+            models.Index(
+                fields=["assessment"], condition=models.Q(waiting=True), name="attempt_waiting"
+            ),
+        ]
 
     @property
     def clock(self) -> Clock:

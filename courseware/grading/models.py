@@ -51,7 +51,7 @@ class Result(AppendOnly):
 
     submission = models.ForeignKey(Submission, models.PROTECT, related_name="results")
     version = models.ForeignKey(TaskVersion, models.PROTECT, related_name="results")
-    status = models.CharField(max_length=20)
+    status = models.CharField(max_length=20, db_index=True)
     report_data = models.JSONField()
     public_score = models.FloatField(null=True, help_text="Of the deciding metric, rounded.")
     public_merit = models.FloatField(

@@ -6,15 +6,15 @@ from django.db.models import QuerySet
 from courseware.courses import audit
 from courseware.courses.models import Course, Enrolment
 from courseware.grading.counting import NOT_THE_STUDENTS
-from courseware.grading.models import Submission
+from courseware.grading.models import Result, Submission
 from courseware.jobs.models import Priority
 from courseware.jobs.queue import enqueue
 from courseware.refusal import Refused
 
 
 def set_aside(course: Course) -> QuerySet[Submission]:
-    failed = Submission.objects.filter(result__status__in=NOT_THE_STUDENTS - {None})
-    return failed.filter(task__course=course)
+    failed = Result.objects.filter(status__in=NOT_THE_STUDENTS - {None})  # few, and indexed
+    return Submission.objects.filter(result__in=failed, task__course=course)
 
 
 @transaction.atomic

@@ -19,6 +19,7 @@ from courseware.courses.models import Enrolment, Role
 from courseware.editing.copying import STARTING_JOBS, start_course
 from courseware.grading.models import Submission
 from courseware.jobs.models import Job
+from courseware.regrading.set_aside import set_aside
 from courseware.teach.forms.courses import CourseForm, NewCourseForm
 from courseware.teach.pages import form_page
 from courseware.teach.phases import phase
@@ -62,6 +63,7 @@ def course(request: HttpRequest, me: Enrolment) -> HttpResponse:
     assessments, now = list(assessments_of(me.course)), timezone.now()
     timetable, taking_part = Timetable(me.course, assessments, []), _taking_part(me)
     loading = Job.objects.filter(kind__in=STARTING_JOBS, subject=me.course_id)
+    failed = set_aside(me.course).filter(is_check=False)
     context = {
         "rows": [
             (work, phase(work, timetable.general(work), now), taking_part.get(work.id, 0))
@@ -73,9 +75,7 @@ def course(request: HttpRequest, me: Enrolment) -> HttpResponse:
         "faulty_questions": me.course.questions.filter(latest__error__gt="").select_related(
             "latest"
         ),
-        "set_aside": Submission.objects.filter(
-            student__course=me.course, is_check=False, result__status__endswith="_error"
-        ).select_related("task", "student__user")[:20],
+        "set_aside": failed.select_related("task", "student__user")[:20],
     }
     return render(request, "teach/course.html", context)
 

@@ -35,7 +35,7 @@ class Service:
             [sys.executable, "-P", "-m", "courseware", *self.arguments],
             stdin=subprocess.PIPE,
             env=os.environ | {LIFELINE: "1"},
-            start_new_session=True,
+            process_group=0,
         )
 
     @property

@@ -86,13 +86,13 @@ class Lease:
     def batch(self, progress: float = 0) -> Iterator[None]:
         """A transaction that commits only while the lease is held. Keep it under 50 ms.
 
-        It then rests for as long, so that the saves which queued behind it go before the next.
+        It then rests three times as long, so that the saves which queued behind it go first.
         """
         with brief_transaction():
             began = time.monotonic()
             self.renew(progress=progress)
             yield
-        time.sleep(min(0.05, time.monotonic() - began))
+        time.sleep(min(0.2, 3 * (time.monotonic() - began)))
 
     @contextmanager
     def finishing(self, error: str = "") -> Iterator[None]:

@@ -28,7 +28,7 @@ def run(args: argparse.Namespace) -> int:
     from courseware.config import bootstrap
 
     stop_with_supervisor()
-    os.nice(5)  # pages come before grading
+    os.nice(10)  # pages come before grading
     os.environ |= {"CELERY_SKIP_CHECKS": "1", "OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
     bootstrap.start_django()
     from celery.exceptions import SecurityWarning

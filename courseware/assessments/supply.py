@@ -1,6 +1,6 @@
 """Published work can always start: it has its content, and a variant in stock for each student."""
 
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 from django.dispatch import receiver
 
 from courseware.assessments.declaring import declaration
@@ -11,6 +11,7 @@ from courseware.bank.models import Pool, QuestionVersion
 from courseware.courses.models import Course
 from courseware.courses.people import class_grew
 from courseware.refusal import Refused
+from grader.authoring.course import Use
 from grader.authoring.references import POOLS, unmet
 
 
@@ -20,14 +21,20 @@ def require_content(assessment: Assessment) -> None:
         raise Refused(f"{assessment} could not start: {fault[1]}. Edit its items first.")
 
 
-@receiver(class_grew)
-def stock_up(course: Course, **_: object) -> None:
-    items = Item.objects.filter(assessment__course=course, assessment__published=True)
-    items = items.exclude(assessment__purpose=Purpose.PRACTICE)
+def _drawn_by(course: Course, purpose: Purpose) -> QuerySet[QuestionVersion]:
+    published = course.assessments.filter(published=True, purpose=purpose)
+    items = Item.objects.filter(assessment__in=published)
     topics = {topic for drawn in items.values_list("topics", flat=True) for topic in drawn}
-    versions = QuestionVersion.objects.filter(
+    return QuestionVersion.objects.filter(
         Q(question__in=items.values("question")) | Q(topic__in=topics),
         id__in=course.questions.values("latest"),
-        use__in=POOLS["exam"],
+        use__in=POOLS[purpose],
     )
-    pools.want(versions, Pool.GRADED, course.enrolments.count())
+
+
+@receiver(class_grew)
+def stock_up(course: Course, **_: object) -> None:
+    """An exam needs variants of its own from a generator that homework may use too."""
+    each, examined = pools.homework_stock(course), _drawn_by(course, Purpose.EXAM)
+    pools.want(examined.exclude(use=Use.EXAM), Pool.GRADED, 2 * each)
+    pools.want(examined | _drawn_by(course, Purpose.HOMEWORK), Pool.GRADED, each)

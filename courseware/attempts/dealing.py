@@ -34,10 +34,10 @@ def confirm(assessment: Assessment, slots: list[Slot]) -> None:
     confirming.send(Slot, assessment=assessment, slots=slots)
 
 
-def _number(entry: pools.Dealable, place: int, met: set[tuple[int, int | None]]) -> int:
+def _number(question: int, places: range, place: int, met: set[tuple[int, int | None]]) -> int:
     """The first variant from this place on that the student has not met, if there is one."""
-    along = ((place + step) % entry.stock for step in range(entry.stock))
-    return next((n for n in along if (entry.question, n) not in met), place % entry.stock)
+    along = (places[(place + step) % len(places)] for step in range(len(places)))
+    return next((n for n in along if (question, n) not in met), places[place % len(places)])
 
 
 def draw(assessment: Assessment, student: Enrolment, number: int) -> list[Slot]:
@@ -45,7 +45,7 @@ def draw(assessment: Assessment, student: Enrolment, number: int) -> list[Slot]:
 
     A student's seat picks the variant, so classmates get different numbers while the pool is as
     large as the class. A later attempt gets the next variant along, and an exam passes over any
-    that the student has met, since homework shows its keys.
+    that the student has met, as in an earlier sitting.
     """
     course, pool = student.course, pools.pool_for(assessment.purpose)
     rng = Random(course.seed("attempt", assessment.id, student.id, number))
@@ -70,7 +70,10 @@ def draw(assessment: Assessment, student: Enrolment, number: int) -> list[Slot]:
         raise Refused(NOT_READY)
     place = course.seed("deal", assessment.id) + student.seat + number
     met = set(_met(student.id)) if assessment.is_exam else set()
-    variants = pools.variant_ids(pool, [(e.version, _number(e, place, met)) for _, e in dealt])
+    for_homework = pools.homework_stock(course)
+    parts = [(e, pools.places(e, assessment.purpose, for_homework)) for _, e in dealt]
+    picks = [(e.version, _number(e.question, part, place, met)) for e, part in parts]
+    variants = pools.variant_ids(pool, picks)
     return [
         Slot(
             position=position,

@@ -8,7 +8,7 @@ from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from courseware.bank.models import Pool, Question, QuestionVersion, Variant
-from courseware.courses.models import Course, Unit
+from courseware.courses.models import Course, Enrolment, Unit
 from courseware.jobs.models import Priority
 from courseware.jobs.queue import enqueue_once
 from courseware.prepared import Prepared
@@ -16,7 +16,14 @@ from grader.authoring.course import Use
 from grader.authoring.references import POOLS
 
 FIRST_STOCK = 3
-MAX_STOCK = 20_000
+MAX_STOCK = 40_000
+
+_last_seat = Prepared(
+    lambda course: (
+        Enrolment.objects.filter(course=course).order_by("-seat").values_list("seat")[:1]
+    ),
+    int,
+)
 
 
 def pool_for(purpose: str) -> Pool:
@@ -40,8 +47,25 @@ class Dealable(NamedTuple):
     version: int
     unit: str
     topic: str
+    use: str
     generated: bool
     stock: int
+
+
+def homework_stock(course: Course) -> int:
+    """How many of a generator's graded variants homework deals: one for everybody."""
+    return max(FIRST_STOCK, _last_seat(course.id)[0][0] + 1)
+
+
+def places(entry: Dealable, purpose: str, for_homework: int) -> range:
+    """The part of its pool that work of this purpose deals from.
+
+    Homework shows its solutions, so an exam takes the variants beyond it, once there are enough.
+    """
+    if purpose == "homework":
+        return range(min(entry.stock, for_homework))
+    apart = purpose == "exam" and entry.use != Use.EXAM and entry.stock >= 2 * for_homework
+    return range(for_homework if apart else 0, entry.stock)
 
 
 def open_units(course_id: int, now: datetime) -> QuerySet[Unit]:
@@ -62,7 +86,7 @@ def dealable(course_id: int, purpose: str, where: Q, assigned: bool = False) -> 
     allowed = Question.objects.filter(
         where, course_id=course_id, current__use__in=uses, latest__use__in=uses
     )
-    columns = ("unit", "topic", "generated", f"{pool_for(purpose)}_count")
+    columns = ("unit", "topic", "use", "generated", f"{pool_for(purpose)}_count")
     rows = allowed.order_by("id").values_list("id", "current", *(f"current__{c}" for c in columns))
     return list(map(Dealable._make, rows))
 

@@ -22,6 +22,9 @@ from django.utils import timezone
 from courseware.jobs.models import Job, Priority
 from courseware.jobs.waking import wake
 
+BUSY_SECONDS = 0.0005  # a free write lock is taken well within this
+MAX_REST_SECONDS = 0.4
+
 
 class LeaseLost(Exception):
     """Another worker holds the job now."""
@@ -86,13 +89,16 @@ class Lease:
     def batch(self, progress: float = 0) -> Iterator[None]:
         """A transaction that commits only while the lease is held. Keep it under 50 ms.
 
-        It then rests three times as long, so that the saves which queued behind it go first.
+        It then rests, so that the saves which queued behind it go first: for twice its own time,
+        or for much longer if it found the database busy.
         """
+        asked = time.monotonic()
         with brief_transaction():
             began = time.monotonic()
             self.renew(progress=progress)
             yield
-        time.sleep(min(0.2, 3 * (time.monotonic() - began)))
+        busy = began - asked > BUSY_SECONDS
+        time.sleep(min(MAX_REST_SECONDS, (time.monotonic() - began) * (15 if busy else 2)))
 
     @contextmanager
     def finishing(self, error: str = "") -> Iterator[None]:

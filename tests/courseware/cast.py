@@ -38,6 +38,8 @@ def create():
     """Each name is an enrolment, and a username. `outsider` teaches another course."""
     teaching = people.create_course(account("instructor", can_teach=True), "A small course")
     course = teaching.course
+    course.secret = "the same data and variants in every run"
+    course.save()
     cast = SimpleNamespace(
         course=course,
         instructor=teaching,

@@ -26,6 +26,11 @@ VERBS = {
     "roster": (SITE, "Show who a roster file holds, and enrol them with --course."),
     "load": (SITE, "Load a course folder into a new or an existing course."),
     "export": (SITE, "Write a course out as a folder."),
+    "submit": (SITE, "Send a file to a task on a running site, and show its result."),
+    "backup": (SITE, "Write everything that the site stores to one file, even while it serves."),
+    "restore": (SITE, "Fill an empty site from a backup."),
+    "doctor": (SITE, "Check the sandbox, database, broker, storage and mail."),
+    "person": (SITE, "Export or erase what the site holds about one person."),
     "manage": (SITE, "Run one of Django's own commands."),
 }
 

@@ -17,6 +17,8 @@ urlpatterns = [
     path("healthz", healthz, name="healthz"),
     path("admin/", site.urls),
     path("teach/", include("courseware.teach.urls")),
+    path("", include("courseware.api.urls")),
+    path("", include("courseware.operations.urls")),
     path("", include("courseware.portal.urls")),
 ]
 

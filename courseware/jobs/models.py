@@ -31,6 +31,7 @@ class Job(models.Model):
     progress = models.FloatField(default=0)
     error = models.TextField(blank=True)
     created = models.DateTimeField(default=timezone.now)
+    started = models.DateTimeField(null=True, help_text="When its latest try began.")
     finished = models.DateTimeField(null=True)
 
     class Meta:

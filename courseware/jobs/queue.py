@@ -126,7 +126,10 @@ def claim(only: int | None = None) -> Lease | None:
             unclaimed = _claimable().filter(id=job.id, tries=job.tries)
             job.tries += 1
             if unclaimed.update(
-                state=Job.State.RUNNING, tries=job.tries, free_at=now + settings.JOB_LEASE
+                state=Job.State.RUNNING,
+                tries=job.tries,
+                started=now,
+                free_at=now + settings.JOB_LEASE,
             ):
                 if job.owner:
                     others = Job.objects.filter(owner=job.owner, finished=None)

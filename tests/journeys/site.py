@@ -3,31 +3,29 @@
 import os
 import re
 import signal
-import socket
 import sqlite3
 import subprocess
 import sys
-import time
-from contextlib import closing, suppress
+from contextlib import ExitStack, closing, suppress
 from pathlib import Path
+
+import psycopg
+
+from tests.servers import ON_CLUSTER, PASSWORD, Cluster, eventually, free_port
+
+__all__ = [
+    "HELDOUT",
+    "PASSWORD",
+    "ROOT",
+    "Site",
+    "descendants",
+    "eventually",
+    "free_port",
+    "is_alive",
+]
 
 HELDOUT = [sys.executable, "-m", "courseware"]
 ROOT = Path(__file__).parents[2]
-PASSWORD = "only-for-tests"
-
-
-def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as listener:
-        return listener.getsockname()[1]
-
-
-def eventually(look, seconds=90):
-    """What `look` returns, once that is true."""
-    deadline = time.monotonic() + seconds
-    while not (found := look()):
-        assert time.monotonic() < deadline, f"gave up waiting for {look}"
-        time.sleep(0.05)
-    return found
 
 
 def descendants(pid):
@@ -47,14 +45,29 @@ def is_alive(pid):
 
 
 class Site:
-    def __init__(self, folder, *options, command=HELDOUT, env=None):
+    """With `cluster`, it starts PostgreSQL, Redis and an S3 server, which `servers` holds."""
+
+    def __init__(self, folder, *options, command=HELDOUT, env=None, cluster=ON_CLUSTER):
         self.data, self.log = folder / "data", folder / "up.log"
         self.port = free_port()
         self.url = f"http://127.0.0.1:{self.port}"
         self.command, self.options = command, options
+        self.servers = Cluster() if cluster else None
         self.env = os.environ | {"HELDOUT_DATA": str(self.data)} | (env or {})
 
     def __enter__(self):
+        with ExitStack() as stack:
+            if self.servers:
+                self.env |= stack.enter_context(self.servers).env
+            stack.callback(self.stop)
+            self.start()
+            self._running = stack.pop_all()
+        return self
+
+    def __exit__(self, *_):
+        self._running.close()
+
+    def start(self):
         with self.log.open("w") as log:
             self.process = subprocess.Popen(
                 [*self.command, "up", f"--port={self.port}", *self.options],
@@ -63,15 +76,10 @@ class Site:
                 env=self.env,
                 cwd=self.log.parent,
             )
-        try:
-            eventually(lambda: "Ctrl-C" in self.output or self.process.poll() is not None, 600)
-            assert self.process.poll() is None, self.output
-        except BaseException:
-            self.process.kill()
-            raise
-        return self
+        eventually(lambda: "Ctrl-C" in self.output or self.process.poll() is not None, 600)
+        assert self.process.poll() is None, self.output
 
-    def __exit__(self, *_):
+    def stop(self):
         self.process.send_signal(signal.SIGINT)
         try:
             self.process.wait(30)
@@ -108,6 +116,9 @@ class Site:
         return self.heldout("manage", "shell", "-v0", "-c", code)
 
     def rows(self, query, *values):
+        if url := self.env.get("HELDOUT_DATABASE_URL"):
+            with psycopg.connect(url) as database:
+                return database.execute(query.replace("?", "%s"), values or None).fetchall()
         with closing(sqlite3.connect(self.data / "heldout.sqlite3", timeout=30)) as database:
             return database.execute(query, values).fetchall()
 

@@ -1,6 +1,5 @@
-"""Settings are closed by default. docs/operating.md lists the variables that change them."""
+"""Apps, pages, addresses and the limits on requests."""
 
-from datetime import timedelta
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -9,13 +8,12 @@ import environ
 from csp.constants import NONE, SELF
 from django.core.files import File
 
-from courseware.config.data_folder import data_folder, secret_key
+from courseware.config.data_folder import data_folder
 
 django_stubs_ext.monkeypatch(extra_classes=[File])
 env = environ.Env()
 
 DATA_DIR = data_folder()
-SECRET_KEY = secret_key(DATA_DIR)
 DEBUG = False
 EXTRA_LIBRARIES: list[str] = env.list("HELDOUT_LIBRARIES", default=[])
 
@@ -37,9 +35,13 @@ INSTALLED_APPS = [
     "courseware.rosters",
     "courseware.editing",
     "courseware.datatasks",
+    "courseware.privacy",
     "courseware.ui",
     "courseware.portal",
     "courseware.teach",
+    "courseware.api",
+    "courseware.operations",
+    "ninja",
     "django.contrib.admin",
     "django.contrib.auth",
     "django.contrib.contenttypes",
@@ -83,59 +85,10 @@ LANGUAGE_CODE = "en-gb"
 USE_I18N = False
 TIME_ZONE = "UTC"
 
-# Storage. SQLite has one writer, so each transaction takes the lock first and waits its turn.
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
-DATABASES = {
-    "default": {
-        "ENGINE": "courseware.config.sqlite",
-        "NAME": DATA_DIR / "heldout.sqlite3",
-        "CONN_MAX_AGE": None,
-        "OPTIONS": {
-            "timeout": 20,
-            "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
-        },
-    }
-}
-STORAGES = {
-    "default": {
-        "BACKEND": "courseware.files.DurableStorage",
-        "OPTIONS": {"location": DATA_DIR / "files", "allow_overwrite": True},
-    },
-    "staticfiles": {"BACKEND": "whitenoise.storage.CompressedManifestStaticFilesStorage"},
-}
 STATIC_URL = "/static/"
 STATIC_ROOT = DATA_DIR / "static"
-WHITENOISE_ROOT = Path(__file__).parents[1] / "ui/root"  # the admin's pages ask for /favicon.ico
-
-# Background work.
-JOB_LEASE = timedelta(seconds=12)
-CELERY_BROKER_URL = "filesystem://localhost"
-CELERY_BROKER_TRANSPORT = "courseware.jobs.transport:Transport"
-CELERY_BROKER_TRANSPORT_OPTIONS = {
-    "data_folder_in": str(DATA_DIR / "broker"),
-    "data_folder_out": str(DATA_DIR / "broker"),
-    "control_folder": str(DATA_DIR / "broker"),
-    "polling_interval": 0.02,
-}
-CELERY_TASK_IGNORE_RESULT = True
-CELERY_TASK_PUBLISH_RETRY = False
-CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
-CELERY_WORKER_HIJACK_ROOT_LOGGER = False
-CELERY_WORKER_PREFETCH_MULTIPLIER = 1
-CELERY_WORKER_PROC_ALIVE_TIMEOUT = 60
-
-# Accounts.
-AUTH_USER_MODEL = "accounts.User"
-SESSION_ENGINE = "courseware.accounts.sessions"
-AUTHENTICATION_BACKENDS = ["courseware.accounts.backends.ThrottledBackend"]
-PASSWORD_HASHERS = ["courseware.accounts.hashers.ExamRoomHasher"]
-AUTH_PASSWORD_VALIDATORS = [
-    {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
-    for name in ("MinimumLength", "CommonPassword", "UserAttributeSimilarity")
-]
-LOGIN_URL = "sign_in"
-LOGIN_REDIRECT_URL = "home"
-LOGOUT_REDIRECT_URL = "sign_in"
+WHITENOISE_ROOT = Path(__file__).parents[2] / "ui/root"  # the admin's pages ask for /favicon.ico
 
 # Mail is optional: printed codes do the same job.
 EMAIL_ENABLED = bool(env.str("HELDOUT_EMAIL_URL", default=""))
@@ -159,7 +112,8 @@ if BEHIND_HTTPS:
     SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = True
     SECURE_SSL_HOST = urlsplit(PUBLIC_URL).netloc
     SECURE_REDIRECT_EXEMPT = [r"^healthz$"]
-    SECURE_HSTS_SECONDS = 30 * 24 * 3600
+    SECURE_HSTS_SECONDS = 365 * 24 * 3600
+    SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
 else:
     SECURE_CROSS_ORIGIN_OPENER_POLICY = None  # browsers refuse it over plain HTTP
 
@@ -180,15 +134,4 @@ CONTENT_SECURITY_POLICY = {
         "form-action": [SELF],
         "frame-ancestors": [NONE],
     }
-}
-LOGGING = {
-    "version": 1,
-    "disable_existing_loggers": False,
-    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
-    "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "plain"}},
-    "root": {"handlers": ["console"], "level": "WARNING"},
-    "loggers": {
-        "django": {"handlers": [], "level": "ERROR"},
-        "django.security.DisallowedHost": {"level": "CRITICAL"},  # anyone can cause these at will
-    },
 }

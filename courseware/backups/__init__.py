@@ -1,0 +1,1 @@
+"""Backing up a site, and restoring it on either deployment."""

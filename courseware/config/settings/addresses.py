@@ -1,0 +1,51 @@
+"""Reading the addresses of a cluster's servers. No message repeats one: it holds a password."""
+
+from typing import Any
+from urllib.parse import parse_qs, unquote, urlsplit
+
+import environ
+
+from courseware.refusal import Refused
+
+
+def _wrong(variable: str, example: str) -> Refused:
+    return Refused(
+        f"{variable} must look like {example}. "
+        "In a password, write / as %2F, # as %23 and ? as %3F."
+    )
+
+
+def postgresql(url: str) -> dict[str, Any]:
+    wrong = _wrong("HELDOUT_DATABASE_URL", "postgresql://USER:PASSWORD@HOST:5432/DATABASE")
+    if not url.startswith(("postgres://", "postgresql://")):
+        raise wrong
+    try:
+        database: dict[str, Any] = environ.Env.db_url_config(url)
+    except ValueError:
+        raise wrong from None
+    if not database["NAME"]:
+        raise wrong
+    options = {"connect_timeout": 5} | database.get("OPTIONS", {})
+    return database | {"CONN_MAX_AGE": None, "CONN_HEALTH_CHECKS": True, "OPTIONS": options}
+
+
+def redis(url: str) -> str:
+    if not url.startswith(("redis://", "rediss://", "redis+socket://")):
+        raise _wrong("HELDOUT_REDIS_URL", "redis://:PASSWORD@HOST:6379/0")
+    return url
+
+
+def s3(url: str) -> dict[str, Any]:
+    """The keys are required, so that the client never goes looking for others."""
+    parts = urlsplit(url)
+    bucket, _, prefix = parts.path.strip("/").partition("/")
+    if parts.scheme not in ("http", "https") or not (parts.username and parts.password and bucket):
+        raise _wrong("HELDOUT_S3_URL", "https://KEY:SECRET@HOST/BUCKET")
+    return {
+        "endpoint_url": f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}",
+        "access_key": unquote(parts.username),
+        "secret_key": unquote(parts.password),
+        "bucket_name": bucket,
+        "location": prefix,
+        "region_name": parse_qs(parts.query).get("region", ["us-east-1"])[0],
+    }

@@ -1,0 +1,1 @@
+"""Everything that a site holds about one person: exporting it, and erasing it."""

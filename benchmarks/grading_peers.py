@@ -62,12 +62,12 @@ def otter(workload: Workload, task: Path, folder: Path) -> Callable[[], None]:
     return grade
 
 
-def nbgrader(workload: Workload, task: Path, folder: Path) -> Callable[[], None]:
-    source, submitted = folder / "source" / "ps1", folder / "submitted" / "s0" / "ps1"
+def nbgrader(workload: Workload, task: Path, folder: Path, batch: int = 1) -> Callable[[], None]:
+    source = folder / "source" / "ps1"
     _copy_data(task, source)
-    submitted.mkdir(parents=True)
     (folder / "nbgrader_config.py").write_text('get_config().CourseDirectory.course_id = "c"\n')
-    for place in (source, submitted):
+    for place in (source, *(folder / "submitted" / f"s{n}" / "ps1" for n in range(batch))):
+        place.mkdir(parents=True, exist_ok=True)
         (place / "p1.ipynb").write_text(_notebook(workload))
     _run(folder, "nbgrader", "generate_assignment", "ps1")
 
@@ -78,7 +78,7 @@ def nbgrader(workload: Workload, task: Path, folder: Path) -> Callable[[], None]
     def grade() -> None:
         query("UPDATE grade SET auto_score = 0")
         _run(folder, "nbgrader", "autograde", "ps1", "--force")
-        _require_full("nbgrader", query("SELECT sum(auto_score) FROM grade")[0][0])
+        _require_full("nbgrader", query("SELECT sum(auto_score) FROM grade")[0][0] / batch)
 
     return grade
 

@@ -17,7 +17,7 @@ from courseware.grading import counting
 from courseware.grading.models import Submission
 from courseware.grading.submitting import Desk, desk
 from courseware.ui import charts
-from courseware.ui.results import result_context
+from courseware.ui.results import result_context, worth_waiting_ms
 
 LISTED = 50  # of the latest submissions
 
@@ -83,10 +83,11 @@ def progress_reply(
     course_id = submission.student.course_id
     private = bool(at and private_released(at, now))
     context = result_context(submission, course_id, private)
+    wait = worth_waiting_ms(context.get("ahead") or 0)
     parts = {"result": render_to_string("ui/result.html", context)}
     if at:
         context = history_context(at, now, private)
         parts["history"] = render_to_string("portal/history.html", context, request)
         parts["quota"] = render_to_string("portal/quota.html", context)
     watch = reverse("submission_progress", args=[course_id, submission.id])
-    return {"done": submission.result is not None, "parts": parts, "watch": watch}
+    return {"done": submission.result is not None, "parts": parts, "watch": watch, "wait": wait}

@@ -16,11 +16,12 @@ function show(reply) {
   }
 }
 
-async function watch(url) {
+// The server says how long is worth waiting, from the length of the queue.
+async function watch(url, reply) {
   watched = url;
   for (let wait = 30; watched === url; wait = Math.min(1500, wait * 1.2)) {
-    await pause(wait);
-    const reply = await ask(url).catch(() => null);
+    await pause(Math.max(wait, reply?.wait ?? 0));
+    reply = await ask(url).catch(() => null);
     if (reply?.status !== 200 || watched !== url) continue;
     show(reply);
     if (reply.done) return;
@@ -41,7 +42,7 @@ async function submit(event) {
   if (reply.error) return;
   show(reply);
   result.scrollIntoView({ block: "nearest" });
-  watch(reply.watch);
+  watch(reply.watch, reply);
 }
 
 async function setUpEditor(source) {

@@ -1,5 +1,6 @@
-"""Marks are fractions, in the database too, so that thirds and sixths add up exactly."""
+"""Values that read back exactly. Marks are fractions, so that thirds and sixths add up."""
 
+import json
 from decimal import Decimal
 from fractions import Fraction
 from math import floor
@@ -25,6 +26,19 @@ class FractionField(models.Field[Any, Any]):
 
     def get_prep_value(self, value: Any) -> str | None:
         return None if value is None else str(Fraction(value))
+
+
+class ExactJSONField(models.JSONField):
+    """JSON kept as text, so a query can compare it whole but not look inside.
+
+    PostgreSQL's jsonb reorders keys, reads 1e22 back as an integer, and refuses NaN and NUL.
+    """
+
+    def get_internal_type(self) -> str:
+        return "TextField"
+
+    def get_db_prep_value(self, value: Any, connection: Any, prepared: bool = False) -> str:
+        return json.dumps(value, cls=self.encoder)
 
 
 def rounded(value: Fraction | Decimal | int, places: int = 2) -> Decimal:

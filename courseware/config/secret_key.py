@@ -13,6 +13,8 @@ from pathlib import Path
 from django.conf import settings
 from django.db import DEFAULT_DB_ALIAS, connections
 
+from courseware.backups.drafts import draft_of
+
 FILE = "secret-key"
 TABLE = "heldout_secret_key"
 
@@ -54,4 +56,5 @@ def replace(key: str) -> None:
     if settings.DATABASE_URL:
         _in_table(key, replacing=True)
     else:
-        Path(settings.DATA_DIR, FILE).write_text(key)
+        with draft_of(Path(settings.DATA_DIR, FILE)) as draft:
+            draft.write_text(key)

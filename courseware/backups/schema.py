@@ -1,0 +1,53 @@
+"""Which migrations a database has had, and the tables that those give it."""
+
+from collections.abc import Iterable
+
+from django.core.management import call_command
+from django.db import connection
+from django.db.migrations.executor import MigrationExecutor
+from django.db.migrations.loader import MigrationLoader
+from django.db.migrations.recorder import MigrationRecorder
+from django.db.models import Model
+
+from courseware.refusal import Refused
+
+Migrations = set[tuple[str, str]]  # each an app and a name
+
+
+def applied() -> Migrations:
+    return set(MigrationRecorder(connection).applied_migrations())
+
+
+def _known() -> Migrations:
+    return set(MigrationLoader(None).graph.nodes)
+
+
+def pending(had: Migrations) -> Migrations:
+    return _known() - had
+
+
+def require_known(had: Migrations, what: str) -> None:
+    if unknown := had - _known():
+        raise Refused(
+            f"{what} comes from a newer release of Heldout: this one lacks the migration "
+            f"{'.'.join(min(unknown))}. Nothing was changed. Install that release or a later one."
+        )
+
+
+def tables(had: Iterable[tuple[str, str]]) -> dict[str, type[Model]]:
+    """The models as they stood after these migrations, whatever they are now."""
+    state = MigrationLoader(None).project_state(sorted(had))  # type: ignore[arg-type]
+    models = state.apps.get_models(include_auto_created=True)
+    return {m._meta.db_table: m for m in models if m._meta.managed and not m._meta.proxy}
+
+
+def build(wanted: Migrations) -> None:
+    """Give an empty database exactly these migrations."""
+    executor = MigrationExecutor(connection)
+    everything = executor.migration_plan(executor.loader.graph.leaf_nodes(), clean_start=True)
+    plan = [step for step in everything if (step[0].app_label, step[0].name) in wanted]
+    executor.migrate(sorted(wanted), plan=plan)
+
+
+def bring_up_to_date() -> None:
+    call_command("migrate", interactive=False, verbosity=0)

@@ -1,1 +1,1 @@
-"""The REST API."""
+"""The REST API, and the personal tokens that open it."""

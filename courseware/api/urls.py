@@ -1,3 +1,5 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from courseware.api.token_page import token_page
+
+urlpatterns = [path("account/tokens/", token_page, name="api_tokens")]

@@ -40,6 +40,12 @@ class Work:
         return self.assessment.purpose != Purpose.PRACTICE
 
     @property
+    def waits(self) -> bool:
+        """Work in a unit that has yet to open appears with its unit."""
+        unit, opened = self.assessment.unit, self.window.has_opened(self.now)
+        return bool(unit and unit.opens and unit.opens > self.now and not opened)
+
+    @property
     def is_due(self) -> bool:
         to_do = self.cell.state in (State.NOT_YET, State.UNDER_WAY)
         return self.is_graded and to_do and not self.window.has_ended(self.now)

@@ -9,11 +9,13 @@ from django.template.loader import render_to_string
 from django.urls import reverse
 from django.utils import timezone
 
+from courseware import files
 from courseware.assessments.listing import published
 from courseware.attempts.release import Releases
 from courseware.competitions.boards import can_rank
 from courseware.courses.models import Enrolment
 from courseware.grading import counting
+from courseware.grading.entrants import owner_of
 from courseware.grading.models import Submission
 from courseware.grading.submitting import Desk, desk
 from courseware.ui import charts
@@ -22,12 +24,31 @@ from courseware.ui.results import result_context, worth_waiting_ms
 LISTED = 50  # of the latest submissions
 
 
-def find_desk(me: Enrolment, slug: str, task: str) -> Desk:
+def find_desk(me: Enrolment, slug: str, task: str, now: datetime | None = None) -> Desk:
     work = get_object_or_404(published(me.course), slug=slug)
     for item in work.task_items:
         if item.task and item.task.slug == task:
-            return desk(work, item.task, me, timezone.now())
+            return desk(work, item.task, me, now or timezone.now())
     raise Http404
+
+
+def own_submission(me: Enrolment, submission_id: int) -> Submission:
+    ours = Submission.objects.filter(student__course=me.course).select_related("job", "result")
+    found = get_object_or_404(ours, id=submission_id)
+    if found.student_id != me.id and me not in owner_of(found).members:
+        raise Http404
+    return found
+
+
+def desk_of(me: Enrolment, submission: Submission) -> Desk:
+    work = submission.assessment
+    if not work.published or submission.task_id not in [item.task_id for item in work.task_items]:
+        raise Http404
+    return desk(work, submission.task, me, timezone.now())
+
+
+def source_text(sources: dict[str, str], name: str) -> str:
+    return files.get(sources[name]).decode("utf-8-sig", "replace") if name in sources else ""
 
 
 def has_leaderboard(at: Desk) -> bool:

@@ -10,5 +10,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     from django.core.management import execute_from_command_line
 
+    from courseware.config import bootstrap
+
+    bootstrap.prepare_for(args.command)
     execute_from_command_line(["heldout manage", *args.command])
     return 0

@@ -19,14 +19,6 @@ def home(request: HttpRequest) -> HttpResponse:
     return render(request, "portal/home.html", {"enrolments": mine.order_by("-course_id")})
 
 
-def _waits(work: overview.Work) -> bool:
-    """Work in a unit that has yet to open appears with its unit."""
-    unit = work.assessment.unit
-    return bool(
-        unit and unit.opens and unit.opens > work.now and not work.window.has_opened(work.now)
-    )
-
-
 @member
 def course(request: HttpRequest, me: Enrolment) -> HttpResponse:
     works, ledger = overview.standing(me, timezone.now())
@@ -36,7 +28,7 @@ def course(request: HttpRequest, me: Enrolment) -> HttpResponse:
         "so_far": overview.marked_so_far(works),
         "total": overview.total_so_far(ledger, me),
         "units": [(unit, [w for w in works if w.assessment.unit_id == unit.id]) for unit in units],
-        "other": [w for w in works if w.assessment.unit not in units and not _waits(w)],
+        "other": [w for w in works if w.assessment.unit not in units and not w.waits],
     }
     return render(request, "portal/course.html", context)
 

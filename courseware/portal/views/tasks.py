@@ -6,20 +6,16 @@ from django.urls import path
 from django.utils import timezone
 from django.views.decorators.http import require_POST
 
-from courseware import files
 from courseware.courses.access import member
 from courseware.courses.models import Enrolment
 from courseware.grading import submitting
 from courseware.portal import workbench
 from courseware.refusal import Refused
+from courseware.ui.arrival import arrival
 from courseware.ui.downloads import stored_file
 from courseware.ui.errors import wants_json
 from courseware.ui.results import code_of, result_context
 from grader.grading import limits
-
-
-def _text(sources: dict[str, str], name: str) -> str:
-    return files.get(sources[name]).decode("utf-8-sig", "replace") if name in sources else ""
 
 
 @member
@@ -36,8 +32,8 @@ def task_page(request: HttpRequest, me: Enrolment, slug: str, task: str) -> Http
         "downloads": version.downloads,
         "leaderboard": workbench.has_leaderboard(at),
         "points": next(i.points for i in at.assessment.task_items if i.task_id == at.task.id),
-        "prompt": _text(version.sources, "prompt.md"),
-        "code": code_of(script) if script else _text(version.sources, "starter.py"),
+        "prompt": workbench.source_text(version.sources, "prompt.md"),
+        "code": code_of(script) if script else workbench.source_text(version.sources, "starter.py"),
         "accept": ",".join(limits.suffixes(version.card.task)),
     }
     if latest:
@@ -56,7 +52,8 @@ def download(request: HttpRequest, me: Enrolment, slug: str, task: str, name: st
 @require_POST
 @member
 def submit(request: HttpRequest, me: Enrolment, slug: str, task: str) -> HttpResponse:
-    at, now = workbench.find_desk(me, slug, task), timezone.now()
+    now = arrival(request)
+    at = workbench.find_desk(me, slug, task, now)
     if upload := request.FILES.get("file"):
         name, content = upload.name or "", upload.read()
     else:

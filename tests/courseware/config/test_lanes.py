@@ -1,0 +1,90 @@
+import threading
+from concurrent.futures import ThreadPoolExecutor
+from datetime import timedelta
+from io import BytesIO
+
+import pytest
+from django.http import HttpResponse
+from django.urls import reverse
+from django.utils import timezone
+
+from courseware.config.lanes import Lanes, lane_of
+from courseware.grading.models import Submission
+from courseware.ui.arrival import ARRIVED
+from tests.courseware import doing
+from tests.courseware.cast import STARTER
+
+SAVE, SUBMIT = "/c/1/attempts/1/1/save/", "/c/1/a/lab/tasks/line/submit/"
+
+
+def send(lanes, path, body=b"", length=None):
+    said = []
+    environ = {
+        "PATH_INFO": path,
+        "CONTENT_LENGTH": str(len(body) if length is None else length),
+        "wsgi.input": BytesIO(body),
+    }
+    content = b"".join(lanes(environ, lambda status, _: said.append(status[:3])))
+    return said[0], content
+
+
+def echo(environ, start_response):
+    start_response("200 OK", [])
+    return HttpResponse(environ["wsgi.input"].read())
+
+
+@pytest.mark.parametrize(
+    ("name", "arguments", "lane"),
+    [
+        ("save", [1, 2, 3], "sitting"),
+        ("question", [1, 2, 3], "sitting"),
+        ("pulse", [1, 2], "sitting"),
+        ("healthz", [], "sitting"),
+        ("submit", [1, "lab", "line"], "crowd"),
+        ("submission_progress", [1, 2], "crowd"),
+        ("start", [1, "exam"], "crowd"),
+        ("sign_in", [], "crowd"),
+        ("task", [1, "lab", "line"], "other"),
+        ("home", [], "other"),
+    ],
+)
+def test_each_kind_of_request_has_its_lane(name, arguments, lane):
+    assert lane_of(reverse(name, args=arguments)) == lane
+
+
+def test_a_hand_in_never_overtakes_the_saves_before_it_nor_falls_behind_a_crowd():
+    assert lane_of(reverse("hand_in", args=[1, 2])) == lane_of(SAVE)
+
+
+def test_a_save_is_answered_while_a_submission_is_stuck():
+    stuck, freed = threading.Event(), threading.Event()
+
+    def site(environ, start_response):
+        if environ["PATH_INFO"] == SUBMIT:
+            stuck.set()
+            assert freed.wait(30)
+        return echo(environ, start_response)
+
+    lanes = Lanes(site)
+    with ThreadPoolExecutor(1) as browser:
+        submitting = browser.submit(send, lanes, SUBMIT, b"code")
+        assert stuck.wait(30)
+        assert send(lanes, SAVE, b"0.5") == ("200", b"0.5")
+        assert not submitting.done()
+        freed.set()
+        assert submitting.result() == ("200", b"code")
+
+
+def test_an_answer_that_was_cut_short_is_not_taken_for_the_whole():
+    assert send(Lanes(echo), SAVE, b"a=0.5", length=7)[0] == "400"
+
+
+def test_a_submission_that_waited_its_turn_is_judged_by_when_it_arrived(world, as_):
+    closed = timezone.now() - timedelta(minutes=1)
+    doing.set_rules(world, world.lab, closes=closed)
+    url = reverse("submit", args=[world.course.id, "lab", "line"])
+    client, form = as_(world.student), {"code": STARTER.decode()}
+    assert client.post(url, form).status_code == 403
+    in_time = closed - timedelta(seconds=1)
+    assert client.post(url, form, **{ARRIVED: in_time}).status_code == 302
+    assert Submission.objects.get().created == in_time

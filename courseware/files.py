@@ -1,14 +1,25 @@
 """Submissions and datasets, stored under the SHA-256 of their content and never under a URL."""
 
 import os
+import re
 import tempfile
+from collections.abc import Iterator
 from hashlib import sha256
 from pathlib import Path
-from typing import IO
+from typing import IO, cast
 
+from django.conf import settings
 from django.core.files import File
 from django.core.files.base import ContentFile
 from django.core.files.storage import FileSystemStorage, default_storage
+
+from courseware.file_cache import Cache
+
+DIGEST = re.compile("[0-9a-f]{64}")
+
+
+class StoreDown(OSError):
+    """The file store did not answer, or turned us away. Its message holds no address or key."""
 
 
 class DurableStorage(FileSystemStorage):
@@ -16,6 +27,8 @@ class DurableStorage(FileSystemStorage):
 
     def _save(self, name: str, content: File[bytes]) -> str:
         path = Path(self.path(name))
+        if path.exists():
+            return name
         path.parent.mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory(dir=path.parent) as folder:
             draft = Path(folder, "draft")
@@ -31,22 +44,41 @@ class DurableStorage(FileSystemStorage):
             os.close(directory)
         return name
 
+    def names(self) -> Iterator[str]:
+        return (path.name for path in Path(self.location).glob("*/*"))
 
-def _name(digest: str) -> str:
+
+def name_of(digest: str) -> str:
     return f"{digest[:2]}/{digest}"
 
 
 def put(content: bytes) -> str:
     digest = sha256(content).hexdigest()
-    if not default_storage.exists(_name(digest)):
-        default_storage.save(_name(digest), ContentFile(content))
+    default_storage.save(name_of(digest), ContentFile(content))
     return digest
 
 
 def stream(digest: str) -> IO[bytes]:
-    return default_storage.open(_name(digest))
+    return default_storage.open(name_of(digest))
 
 
 def get(digest: str) -> bytes:
     with stream(digest) as file:
         return file.read()
+
+
+def cached(digest: str) -> bytes:
+    """For a worker's large files: what is on S3 is fetched once, and then read from this disk."""
+    if not settings.S3_URL:
+        return get(digest)
+    return Cache(settings.DATA_DIR / "cache", settings.FILE_CACHE_BYTES).read(digest, get)
+
+
+def delete(digest: str) -> None:
+    """A file that is not there is no error."""
+    default_storage.delete(name_of(digest))
+
+
+def digests() -> Iterator[str]:
+    """Of every stored file."""
+    return filter(DIGEST.fullmatch, cast(DurableStorage, default_storage).names())

@@ -24,7 +24,17 @@ class Job(models.Model):
     owner = models.BigIntegerField(null=True, help_text="The user whose turn this job takes.")
     owner_served = models.FloatField(default=0, help_text="When the owner last had a turn.")
     state = models.CharField(max_length=10, choices=State, default=State.WAITING)
-    tries = models.PositiveSmallIntegerField(default=0, help_text="Also names the current lease.")
+    tries = models.PositiveSmallIntegerField(default=0, help_text="An outage uses none.")
+    lease = models.PositiveIntegerField(
+        default=0, db_default=0, help_text="Rises with every claim, and so names its holder."
+    )
+    worker = models.CharField(
+        max_length=300,
+        blank=True,
+        default="",
+        db_default="",
+        help_text="The host and process of its latest try.",
+    )
     free_at = models.DateTimeField(
         default=timezone.now, help_text="When its lease lapses, or it may next be tried."
     )
@@ -39,4 +49,7 @@ class Job(models.Model):
             models.Index(fields=["finished", "priority", "owner_served", "id"], name="job_order"),
             models.Index(fields=["owner", "id"], name="job_owner"),
             models.Index(fields=["kind", "subject"], name="job_subject"),
+            models.Index(
+                fields=["finished"], condition=models.Q(state="failed"), name="job_failed"
+            ),
         ]

@@ -1,22 +1,24 @@
 """Adding jobs, and taking turns at them.
 
-A job is a committed row. A worker claims one with a conditional UPDATE that raises its count of
-tries, and that count names the lease: every later write is conditional on it. So a worker that
+A job is a committed row. A worker claims one by raising its count of leases, passing over rows that
+others are claiming, and every later write is conditional on that count. So a worker that
 froze or died can't finish a job that another has taken over, and a lost, late or doubled wake-up
 changes nothing. A lapsed lease makes a job claimable again, exactly like a waiting one.
 """
 
 import gc
+import os
+import socket
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from datetime import timedelta
 from typing import Any
 
 from django.conf import settings
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import F
 from django.utils import timezone
 
 from courseware.jobs.models import Job, Priority
@@ -24,6 +26,7 @@ from courseware.jobs.waking import wake
 
 BUSY_SECONDS = 0.0005  # a free write lock is taken well within this
 MAX_REST_SECONDS = 0.4
+OUTAGE_PAUSE_SECONDS = 10  # the longest that an outage puts a job off, each time
 
 
 class LeaseLost(Exception):
@@ -78,7 +81,7 @@ class Lease:
     job: Job
 
     def _write(self, **fields: Any) -> None:
-        mine = Job.objects.filter(id=self.job.id, tries=self.job.tries, state=Job.State.RUNNING)
+        mine = Job.objects.filter(id=self.job.id, lease=self.job.lease, state=Job.State.RUNNING)
         if not mine.update(**fields):
             raise LeaseLost
 
@@ -112,27 +115,33 @@ class Lease:
         pause = timedelta(seconds=self.job.tries**2)
         self._write(state=Job.State.WAITING, error=error, free_at=timezone.now() + pause)
 
-
-def _claimable() -> QuerySet[Job]:
-    return Job.objects.filter(finished=None, free_at__lte=timezone.now())
+    def excuse(self) -> None:
+        """Give the try back, even if the lease has lapsed and passed on meanwhile."""
+        pause = timedelta(seconds=min(self.job.lease, OUTAGE_PAUSE_SECONDS))
+        with transaction.atomic():
+            Job.objects.filter(id=self.job.id, finished=None, tries__gt=0).update(
+                tries=F("tries") - 1
+            )
+            with suppress(LeaseLost):
+                self._write(state=Job.State.WAITING, free_at=timezone.now() + pause)
 
 
 def claim(only: int | None = None) -> Lease | None:
     """Take the most urgent job, and among equals that of the user served least recently."""
-    chosen = {} if only is None else {"id": only}
-    while job := _claimable().filter(**chosen).order_by("priority", "owner_served", "id").first():
-        now = timezone.now()
-        with transaction.atomic():
-            unclaimed = _claimable().filter(id=job.id, tries=job.tries)
-            job.tries += 1
-            if unclaimed.update(
-                state=Job.State.RUNNING,
-                tries=job.tries,
-                started=now,
-                free_at=now + settings.JOB_LEASE,
-            ):
-                if job.owner:
-                    others = Job.objects.filter(owner=job.owner, finished=None)
-                    others.update(owner_served=now.timestamp())
-                return Lease(job)
-    return None
+    unfinished = Job.objects.filter(finished=None).select_for_update(skip_locked=True, no_key=True)
+    ready = {"free_at__lte": timezone.now()} | ({} if only is None else {"id": only})
+    if not Job.objects.filter(finished=None, **ready).exists():  # an idle worker takes no lock
+        return None
+    with transaction.atomic():
+        job = unfinished.filter(**ready).order_by("priority", "owner_served", "id").first()
+        if job is None:
+            return None
+        job.started = now = timezone.now()
+        job.state, job.free_at = Job.State.RUNNING, now + settings.JOB_LEASE
+        job.lease, job.tries = job.lease + 1, job.tries + 1
+        job.worker = f"{socket.gethostname()}:{os.getpid()}"
+        job.save(update_fields=["state", "started", "free_at", "lease", "tries", "worker"])
+        if job.owner:
+            theirs = unfinished.filter(owner=job.owner).values("id")
+            Job.objects.filter(id__in=theirs).update(owner_served=now.timestamp())
+    return Lease(job)

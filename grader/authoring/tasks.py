@@ -67,8 +67,9 @@ _FOR_FUNCTIONS = ("functions", "forbid")
 _FOR_BOTH = ("title", "kind", "generate", "limits")
 
 
-def load_task(folder: Path) -> TaskFolder:
+def load_task(folder: str | Path) -> TaskFolder:
     """Read a task's folder from disk. Dot files and caches are left out."""
+    folder = Path(folder)
     if not (folder / MANIFEST).is_file():
         raise AuthorError(Problem(MANIFEST, "", f"there is no such file in {folder}"))
     root = folder.resolve()

@@ -7,6 +7,8 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from grader.commands.terminal import printable
+
 if TYPE_CHECKING:
     from grader.authoring.banks import Bank
 
@@ -20,37 +22,24 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from grader.authoring.banks import BankError, read_bank
+    from grader.authoring.banks import BankError, course_of, read_bank
     from grader.authoring.banks.limits import MAX_BYTES
+    from grader.authoring.export import export_course
 
     try:
         with args.bank_file.open("rb") as opened:
             bank = read_bank(args.bank_file.name, opened.read(MAX_BYTES + 1))
         if args.out:
-            _write(bank, args)
+            export_course(course_of(bank, use=args.use), args.out)
     except (BankError, OSError) as error:
-        print(_printable(f"error: {error}"), file=sys.stderr)
+        print(printable(f"error: {error}"), file=sys.stderr)
         return 1
     for each in bank.skipped:
-        print(_printable(f"skipped: {each.where}: {each.reason}"), file=sys.stderr)
+        print(printable(f"skipped: {each.where}: {each.reason}"), file=sys.stderr)
     for warning in bank.warnings:
-        print(_printable(f"warning: {warning}"), file=sys.stderr)
+        print(printable(f"warning: {warning}"), file=sys.stderr)
     print(_as_json(bank) if args.json else _summary(bank, args.out))
     return 0
-
-
-def _write(bank: "Bank", args: argparse.Namespace) -> None:
-    from grader.authoring.banks import BankError, file_bank
-    from grader.authoring.course import Course, Unit, Use
-    from grader.authoring.export import export_course
-    from grader.authoring.folder import MAX_QUESTIONS
-
-    if not 1 <= len(bank.questions) <= MAX_QUESTIONS:
-        count = f"{len(bank.questions):,} could be imported"
-        raise BankError(f"A course holds from 1 to {MAX_QUESTIONS:,} questions, and {count}.")
-    title = _printable(args.bank_file.stem)[:200].strip() or "Imported"
-    unit, questions = file_bank(bank, Unit("imported", 1, title, "", {}), use=Use(args.use))
-    export_course(Course(title, units=(unit,), questions=questions), args.out)
 
 
 def _as_json(bank: "Bank") -> str:
@@ -69,10 +58,5 @@ def _summary(bank: "Bank", out: Path | None) -> str:
     )
     if out:
         return f"{counts} Written to {out}."
-    lines = [_printable(f"{each.content['kind']:<13}{each.title}") for each in bank.questions]
+    lines = [printable(f"{each.content['kind']:<13}{each.title}") for each in bank.questions]
     return "\n".join([*lines, f"{counts} Nothing was written: add --out DIR."])
-
-
-def _printable(text: str) -> str:
-    """A file's text could otherwise send escape sequences to the terminal."""
-    return text if text.isprintable() else repr(text)[1:-1]

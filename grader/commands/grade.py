@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from dataclasses import asdict
 from pathlib import Path
 
+from grader.commands.terminal import printable
 from grader.contract import AuthorError, Report, Result, Standing, Status
 
 _SETS = ("train", "public", "private", "hidden")
@@ -23,7 +24,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     from grader.authoring.tasks import load_task
-    from grader.grading import Grader, limits
+    from grader.grading import Grader
     from grader.sandbox import SandboxFailure
 
     show = _print_json if args.json else _print_text
@@ -35,13 +36,11 @@ def run(args: argparse.Namespace) -> int:
         with Grader(hidden=[args.task_dir]) as grader:
             prepared = grader.prepare(folder, args.seed)
             for finding in prepared.findings:
-                print(f"Audit: {finding.message}", file=sys.stderr)
+                print(printable(f"Audit: {finding.message}"), file=sys.stderr)
             for file in args.files:
-                with Path(file).open("rb") as opened:
-                    content = opened.read(limits.max_bytes(file) + 1)
-                show(file, grader.grade(prepared, Path(file).name, content))
+                show(file, grader.grade_file(prepared, file))
     except (AuthorError, SandboxFailure) as error:
-        print(error, file=sys.stderr)
+        print(printable(str(error), "\n"), file=sys.stderr)
         report = Report(Status.PLATFORM_ERROR, str(error))
         if isinstance(error, AuthorError):  # its words may quote hidden rows
             report = Report(Status.AUTHOR_ERROR, "The task could not be prepared.")
@@ -78,8 +77,7 @@ def _finite(value: object) -> object:
 def _print_text(file: str, result: Result) -> None:
     body = textwrap.indent("\n".join(filter(None, _paragraphs(result))), "  ")
     text = f"{file}: {result.status} in {result.seconds:.2f} s\n{body}"
-    # A submission's output could otherwise send escape sequences to the terminal.
-    print("".join(c if c.isprintable() or c in "\n\t" else "\ufffd" for c in text), flush=True)
+    print(printable(text, "\n\t"), flush=True)
 
 
 def _paragraphs(result: Result) -> Iterator[str]:

@@ -6,6 +6,7 @@ import sys
 from dataclasses import asdict
 from pathlib import Path
 
+from grader.commands.terminal import printable
 from grader.contract import AuthorError, Problem
 
 _MAX_SEEDS = 10_000
@@ -37,9 +38,9 @@ def run(args: argparse.Namespace) -> int:
         message = f"{error} If you trust this folder, --unconfined checks all but its tasks."
         verdict = Verdict(errors=(Problem(str(args.course_dir), "", message),))
     for problem in verdict.warnings:
-        print(_printable(f"warning: {problem}"), file=sys.stderr)
+        print(printable(f"warning: {problem}", "\n"), file=sys.stderr)
     for problem in verdict.errors:
-        print(_printable(f"error: {problem}"), file=sys.stderr)
+        print(printable(f"error: {problem}", "\n"), file=sys.stderr)
     if args.json:
         print(json.dumps(asdict(verdict)))
     else:
@@ -67,7 +68,7 @@ def _show(args: argparse.Namespace) -> int:
         texts = preview(question, None if args.unconfined else sandbox)
     if not texts:
         raise AuthorError(Problem(*found.origins[args.show], "every draw was discarded"))
-    print(_printable("\n\n".join(texts)))
+    print(printable("\n\n".join(texts), "\n"))
     return 0
 
 
@@ -75,10 +76,3 @@ def _count(text: str) -> int:
     if not text.isdecimal() or not 1 <= int(text) <= _MAX_SEEDS:
         raise argparse.ArgumentTypeError(f"expected a number from 1 to {_MAX_SEEDS}, not {text!r}")
     return int(text)
-
-
-def _printable(text: str) -> str:
-    """An author's text could otherwise send escape sequences to the terminal, or fail to print."""
-    encoding = sys.stdout.encoding or "utf-8"
-    text = text.encode(encoding, "backslashreplace").decode(encoding)
-    return "".join(c if c.isprintable() or c == "\n" else repr(c)[1:-1] for c in text)

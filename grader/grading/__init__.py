@@ -7,8 +7,9 @@
 The names below load on first use, so that `grader.grading.limits` can be imported without pandas.
 """
 
-from importlib import import_module
 from typing import TYPE_CHECKING
+
+from grader.exports import on_first_use
 
 if TYPE_CHECKING:
     from grader.grading.engine import Grader
@@ -17,15 +18,7 @@ if TYPE_CHECKING:
 
 __all__ = ["Grader", "NeedsRerun", "Prepared", "rescore"]
 
-_HOMES = {
-    "Grader": "engine",
-    "NeedsRerun": "rescoring",
-    "Prepared": "prepared",
-    "rescore": "rescoring",
-}
-
-
-def __getattr__(name: str) -> object:
-    if name not in _HOMES:
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
+__getattr__ = on_first_use(
+    __name__,
+    {"Grader": "engine", "NeedsRerun": "rescoring", "Prepared": "prepared", "rescore": "rescoring"},
+)

@@ -96,6 +96,13 @@ class Grader:
             result, seconds=seconds, data_hash=prepared.data_hash, libraries=dict(self.libraries)
         )
 
+    def grade_file(self, prepared: Prepared, path: str | Path, mode: Mode = Mode.SCORE) -> Result:
+        """Raises OSError if it can't be read. Of a file over the limit, only the start is read."""
+        path = Path(path)
+        with path.open("rb") as opened:
+            content = opened.read(limits.max_bytes(path.name) + 1)
+        return self.grade(prepared, path.name, content, mode)
+
     def _grade(self, prepared: Prepared, name: str, content: bytes, mode: Mode) -> Result:
         task = prepared.task
         limits.check(task, name, len(content))

@@ -6,6 +6,7 @@ is read and marked with the seed that it was given under.
 
 from grader.questions.answers import described, form, mark, mistaken, read, solution
 from grader.questions.base import Variant
+from grader.questions.contract import Field, Marking, Reading, Section, Solution
 from grader.questions.faults import Fault, InvalidQuestion
 from grader.questions.limits import MAX_ANSWER, MAX_ESSAY, MAX_FIELDS, MAX_NUMBER, MAX_TEXT
 from grader.questions.variant import dump, identity, load
@@ -17,7 +18,12 @@ __all__ = [
     "MAX_NUMBER",
     "MAX_TEXT",
     "Fault",
+    "Field",
     "InvalidQuestion",
+    "Marking",
+    "Reading",
+    "Section",
+    "Solution",
     "Variant",
     "described",
     "dump",

@@ -2,7 +2,7 @@
 
 from grader.authoring.banks.bank import Bank, BankError, Imported, Skipped
 from grader.authoring.banks.export import Export, Outgoing, moodle_xml
-from grader.authoring.banks.filing import Filed, file_bank
+from grader.authoring.banks.filing import Filed, course_of, file_bank
 from grader.authoring.banks.reading import read_bank
 
 __all__ = [
@@ -13,6 +13,7 @@ __all__ = [
     "Imported",
     "Outgoing",
     "Skipped",
+    "course_of",
     "file_bank",
     "moodle_xml",
     "read_bank",

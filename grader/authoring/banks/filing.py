@@ -1,4 +1,4 @@
-"""A bank's questions as those of one unit."""
+"""A bank's questions as those of one unit, or as a course of their own."""
 
 import hashlib
 import json
@@ -7,10 +7,13 @@ import unicodedata
 from collections import Counter
 from collections.abc import Collection
 from dataclasses import replace
+from pathlib import PurePath
 from typing import NamedTuple
 
 from grader.authoring.banks.bank import Bank, BankError, Imported
-from grader.authoring.course import Question, Unit, Use
+from grader.authoring.banks.text.plain import one_line, printable
+from grader.authoring.course import Course, Question, Unit, Use
+from grader.authoring.folder import MAX_QUESTIONS
 from grader.authoring.units import MAX_TOPICS
 
 
@@ -51,6 +54,16 @@ def file_bank(
         topic = by_title[titles[question.category]]
         filed.append(Question(slug, unit.slug, topic, use, False, question.content))
     return Filed(replace(unit, topics=topics), tuple(filed))
+
+
+def course_of(bank: Bank, *, use: Use | str = Use.GRADED) -> Course:
+    """A course of one unit, both named after the bank's file. Raises BankError."""
+    if not 1 <= len(bank.questions) <= MAX_QUESTIONS:
+        count = f"{len(bank.questions):,} could be imported"
+        raise BankError(f"A course holds from 1 to {MAX_QUESTIONS:,} questions, and {count}.")
+    title = one_line(printable(PurePath(bank.name).stem), 200) or "Imported"
+    unit, questions = file_bank(bank, Unit("imported", 1, title, "", {}), use=Use(use))
+    return Course(title, units=(unit,), questions=questions)
 
 
 def _name(question: Imported) -> tuple[str, ...]:

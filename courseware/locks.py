@@ -18,36 +18,41 @@ go on inserting rows that refer to the locked one, which a plain FOR UPDATE woul
 On SQLite they do nothing: a transaction there holds the only write lock from its start.
 """
 
+from functools import cache
 from typing import Any
 
 from django.db import connection
 from django.db.models import Model, QuerySet
 
-from courseware.prepared import Prepared
+from courseware.prepared import Prepared, Statement, together
 
 
-def lock_all(rows: QuerySet[Any]) -> None:
-    """In order of id, until the transaction ends."""
-    if connection.features.has_select_for_update:
-        list(locking(rows).order_by("pk"))
+def _locking(rows: QuerySet[Any]) -> QuerySet[Any, Any]:
+    return rows.select_for_update(no_key=True, of=["self"]).order_by("pk").values_list("pk")
 
 
-def locking(rows: QuerySet[Any]) -> QuerySet[Any, Any]:
-    """The query that takes the lock, for a `Prepared`."""
-    return rows.select_for_update(no_key=True, of=["self"]).order_by().values_list("pk")
+@cache
+def _by_id(model: type[Model], shared: bool) -> Prepared[Any]:
+    return Prepared(lambda pk: _locking(model._base_manager.filter(pk=pk)), int, shared=shared)
 
 
-_by_id: dict[type[Model], Prepared[Any]] = {}
+def locking(model: type[Model], pk: int, shared: bool = False) -> Statement:
+    """To be sent `together` with the reads that follow it."""
+    return _by_id(model, shared).given(pk)
 
 
 def lock_id(model: type[Model], pk: int) -> None:
     if connection.features.has_select_for_update:
-        if model not in _by_id:
-            _by_id[model] = Prepared(lambda at: locking(model._base_manager.filter(pk=at)), int)
-        _by_id[model](pk)
+        together(locking(model, pk))
 
 
 def lock(*rows: Model) -> None:
-    """One after another, as given. It does not refresh them."""
+    """One after another, as given, until the transaction ends. It does not refresh them."""
     for row in rows:
         lock_id(row._meta.model, row.pk)
+
+
+def lock_all(rows: QuerySet[Any]) -> None:
+    """In order of id."""
+    if connection.features.has_select_for_update:
+        list(_locking(rows))

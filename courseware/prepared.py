@@ -3,6 +3,7 @@
 Building a query costs several times what the database takes to answer it. `Prepared` builds one
 with stand-in values, notes where they fall among its parameters, and from then on only swaps them.
 `insert` and `update` likewise keep their SQL. None of them sends a model signal.
+`together` sends several statements to a database server in one round trip.
 """
 
 from collections.abc import Callable, Sequence
@@ -26,6 +27,29 @@ class _Plan(NamedTuple):
     build: Callable[[list[Any]], Any]
 
 
+class Statement(NamedTuple):
+    sql: str
+    parameters: list[Any]
+    read: Callable[[Sequence[Any]], Any] | None = None  # each row that it gives
+
+
+def together(*statements: Statement) -> list[list[Any]]:
+    """The rows of each. They run in order, and each sees what was committed before it began."""
+    connection, found = connections[DEFAULT_DB_ALIAS], []
+    remote = connection.vendor == "postgresql"
+    with connection.cursor() as cursor:
+        if remote and statements:
+            parameters = [value for each in statements for value in each.parameters]
+            cursor.execute("; ".join(each.sql for each in statements), parameters)
+        for each in statements:
+            if not remote:
+                cursor.execute(each.sql, each.parameters)
+            found.append(list(map(each.read, cursor.fetchall())) if each.read else [])
+            if remote:
+                cursor.nextset()
+    return found
+
+
 def _instances(compiler: Any) -> Callable[[list[Any]], Model]:
     model, columns = compiler.klass_info["model"], compiler.klass_info["select_fields"]
     names = [compiler.select[column][0].target.attname for column in columns]
@@ -43,10 +67,15 @@ def _instances(compiler: Any) -> Callable[[list[Any]], Model]:
 
 
 class Prepared(Generic[T]):
-    """`query` compares each argument for equality, and gives models or a plain `values_list`."""
+    """`query` compares each argument for equality, and gives models or a plain `values_list`.
 
-    def __init__(self, query: Callable[..., QuerySet[Any, T]], *types: type[int | str]) -> None:
-        self._query = query
+    With `shared`, the lock that it takes keeps out writers but not others like itself.
+    """
+
+    def __init__(
+        self, query: Callable[..., QuerySet[Any, T]], *types: type[int | str], shared: bool = False
+    ) -> None:
+        self._query, self._shared = query, shared
         self._stand_ins = [kind(STAND_IN + n) for n, kind in enumerate(types)]
 
     @cached_property
@@ -56,7 +85,7 @@ class Prepared(Generic[T]):
         sql, parameters = compiler.as_sql()
         converters = compiler.get_converters([column for column, *_ in compiler.select])
         return _Plan(
-            sql,
+            sql.replace("FOR NO KEY UPDATE", "FOR SHARE") if self._shared else sql,
             list(parameters),
             [
                 (n, self._stand_ins.index(p))
@@ -67,20 +96,23 @@ class Prepared(Generic[T]):
             _instances(compiler) if queryset._iterable_class is ModelIterable else tuple,
         )
 
-    def __call__(self, *values: Any) -> list[T]:
-        if any(isinstance(value, int) and abs(value) > MAX_ID for value in values):
-            return []
-        plan, connection = self._plan, connections[DEFAULT_DB_ALIAS]
-        parameters = plan.parameters.copy()
-        for place, which in plan.places:
-            parameters[place] = values[which]
-        with connection.cursor() as cursor:
-            cursor.execute(plan.sql, parameters)
-            rows = [list(row) for row in cursor.fetchall()]
-        for row in rows:
+    def _read(self, stored: Sequence[Any]) -> Any:
+        plan, row = self._plan, list(stored)
+        if plan.converters:
+            connection = connections[DEFAULT_DB_ALIAS]
             for n, convert, column in plan.converters:
                 row[n] = convert(row[n], column, connection)
-        return [plan.build(row) for row in rows]
+        return plan.build(row)
+
+    def given(self, *values: Any) -> Statement:
+        parameters = self._plan.parameters.copy()
+        for place, which in self._plan.places:
+            value = values[which]
+            parameters[place] = None if isinstance(value, int) and abs(value) > MAX_ID else value
+        return Statement(self._plan.sql, parameters, self._read)
+
+    def __call__(self, *values: Any) -> list[T]:
+        return together(self.given(*values))[0]
 
     def first(self, *values: Any) -> T | None:
         return next(iter(self(*values)), None)
@@ -101,26 +133,38 @@ def _statement(model: type[Model], names: tuple[str, ...]) -> tuple[str, list[Fi
     return f"INSERT INTO {quote(table)} ({', '.join(columns)}) VALUES ({marks})", fields
 
 
-def _write(rows: Sequence[Model], names: tuple[str, ...]) -> None:
+def _writes(rows: Sequence[Model], names: tuple[str, ...]) -> list[Statement]:
     connection = connections[DEFAULT_DB_ALIAS]
     sql, fields = _statement(type(rows[0]), names)
-    values = [
-        [f.get_db_prep_save(getattr(row, f.attname), connection) for f in fields] for row in rows
+    return [
+        Statement(sql, [f.get_db_prep_save(getattr(row, f.attname), connection) for f in fields])
+        for row in rows
     ]
-    with connection.cursor() as cursor:
-        cursor.executemany(sql, values)
+
+
+def inserting(row: Model) -> Statement:
+    return _writes([row], ())[0]
+
+
+def updating(row: Model, *names: str) -> Statement:
+    return _writes([row], names)[0]
+
+
+def _write_all(rows: Sequence[Model], names: tuple[str, ...]) -> None:
+    if rows:
+        writes = _writes(rows, names)
+        with connections[DEFAULT_DB_ALIAS].cursor() as cursor:
+            cursor.executemany(writes[0].sql, [each.parameters for each in writes])
 
 
 def insert(*rows: Model) -> None:
     """The rows don't learn their ids."""
-    if rows:
-        _write(rows, ())
+    _write_all(rows, ())
 
 
 def update(row: Model, *names: str) -> None:
-    _write([row], names)
+    together(updating(row, *names))
 
 
 def update_all(rows: Sequence[Model], *names: str) -> None:
-    if rows:
-        _write(rows, names)
+    _write_all(rows, names)

@@ -3,8 +3,11 @@
 from collections.abc import Collection, Iterable
 from typing import Any
 
+from django.db import transaction
+
 from courseware.assessments.models import Assessment, Item
 from courseware.courses.models import Course
+from courseware.locks import lock_all
 from grader.authoring import assessment as declared
 from grader.authoring.draws import share_out
 from grader.authoring.references import POOLS, Stock
@@ -83,20 +86,23 @@ def without_topics(
     return spec.model_copy(update={"items": items} if items else {"published": False})
 
 
+@transaction.atomic
 def store(course: Course, spec: declared.Assessment, **more: Any) -> Assessment:
-    assessment, _ = Assessment.objects.update_or_create(
-        course=course,
-        slug=spec.slug,
-        defaults={
-            "title": spec.title,
-            "purpose": spec.purpose,
-            "unit": course.units.get(slug=spec.unit) if spec.unit else None,
-            "instructions": spec.instructions,
-            "published": spec.published,
-            "rules": spec.model_dump(mode="json", include=set(declared.Policy.model_fields)),
-            **more,
-        },
-    )
+    """Call it holding the course's lock."""
+    stored = course.assessments.filter(slug=spec.slug)
+    lock_all(stored)
+    assessment = stored.first() or Assessment(course=course, slug=spec.slug)
+    fields = {
+        "title": spec.title,
+        "purpose": spec.purpose,
+        "unit": course.units.get(slug=spec.unit) if spec.unit else None,
+        "instructions": spec.instructions,
+        "published": spec.published,
+        "rules": spec.model_dump(mode="json", include=set(declared.Policy.model_fields)),
+    }
+    for name, value in (fields | more).items():
+        setattr(assessment, name, value)
+    assessment.save()
     named = course.questions.filter(
         slug__in=[item.question for item in spec.items if item.question]
     )

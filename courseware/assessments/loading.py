@@ -19,6 +19,7 @@ from courseware.assessments.worth import started
 from courseware.bank import versions
 from courseware.bank.models import LastLoad, QuestionVersion, TaskVersion
 from courseware.courses.models import AuditEntry, Course, Unit
+from courseware.locks import lock_all
 from courseware.refusal import Refused
 from grader.authoring import course as authored
 from grader.authoring.references import Stock, unmet
@@ -44,7 +45,10 @@ def store_unit(course: Course, unit: authored.Unit) -> None:
 
 
 def _switch(course: Course, found: Plan, staged: list[int]) -> None:
-    if versions.digest_of(held(lock(course))) != found.found:
+    locked = lock(course)
+    for rows in (course.questions, course.tasks, course.assessments):
+        lock_all(rows.all())
+    if versions.digest_of(held(locked)) != found.found:
         raise Refused("Somebody changed the course meanwhile, so nothing was loaded. Try again.")
     for unit in found.units:
         store_unit(course, unit)

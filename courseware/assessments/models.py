@@ -5,6 +5,7 @@ from django.db import models
 
 from courseware.bank.models import Question, Task
 from courseware.courses.models import Course, Enrolment, Unit
+from courseware.exact import ExactJSONField
 from grader.authoring.assessment import Policy
 
 
@@ -23,9 +24,9 @@ class Assessment(models.Model):
     unit = models.ForeignKey(Unit, models.PROTECT, null=True, related_name="assessments")
     instructions = models.TextField(blank=True)
     published = models.BooleanField(default=False)
-    rules = models.JSONField(default=dict, help_text="A Policy.")
+    rules = ExactJSONField(default=dict, help_text="A Policy.")
     released = models.JSONField(default=list, help_text="What staff have released by hand.")
-    loaded = models.JSONField(default=dict, help_text="As a course folder last declared it.")
+    loaded = ExactJSONField(default=dict, help_text="As a course folder last declared it.")
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["course", "slug"], name="one_assessment")]

@@ -11,7 +11,6 @@ from courseware.bank.models import Pool, QuestionVersion
 from courseware.courses.models import Course
 from courseware.courses.people import class_grew
 from courseware.refusal import Refused
-from grader.authoring.course import Use
 from grader.authoring.references import POOLS, unmet
 
 
@@ -34,7 +33,8 @@ def _drawn_by(course: Course, purpose: Purpose) -> QuerySet[QuestionVersion]:
 
 @receiver(class_grew)
 def stock_up(course: Course, **_: object) -> None:
-    """An exam needs variants of its own from a generator that homework may use too."""
-    each, examined = pools.homework_stock(course), _drawn_by(course, Purpose.EXAM)
-    pools.want(examined.exclude(use=Use.EXAM), Pool.GRADED, 2 * each)
-    pools.want(examined | _drawn_by(course, Purpose.HOMEWORK), Pool.GRADED, each)
+    """Call it holding the course's lock. Homework and exams each take half of a shared pool."""
+    drawn = _drawn_by(course, Purpose.EXAM) | _drawn_by(course, Purpose.HOMEWORK)
+    each = pools.class_stock(course)
+    pools.want(drawn.filter(question__exam_from__isnull=False), Pool.GRADED, 2 * each)
+    pools.want(drawn, Pool.GRADED, each)

@@ -11,6 +11,7 @@ from django.db import transaction
 from django.db.models import F, OuterRef, ProtectedError, Q, QuerySet, Subquery
 from django.dispatch import Signal
 
+from courseware import locks
 from courseware.accounts import codes
 from courseware.assessments.models import Assessment, Team, TeamMember
 from courseware.assessments.timetable import timetable_of
@@ -73,7 +74,7 @@ def obstacle(assessment: Assessment, student: Enrolment, now: datetime) -> str:
 
 def lock(assessment: Assessment) -> None:
     """Hold its teams still until this transaction ends."""
-    Assessment.objects.select_for_update().only("id").get(id=assessment.id)
+    locks.lock(assessment)
 
 
 def _begin_change(assessment: Assessment, student: Enrolment, now: datetime) -> None:

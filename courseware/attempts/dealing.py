@@ -30,7 +30,10 @@ _met = Prepared(
 
 
 def confirm(assessment: Assessment, slots: list[Slot]) -> None:
-    """Bring dealt slots up to date with any regrade. Call it in the transaction that saves them."""
+    """Bring dealt slots up to date with any regrade.
+
+    Call it in the transaction that saves them, holding the assessment's lock.
+    """
     confirming.send(Slot, assessment=assessment, slots=slots)
 
 
@@ -65,14 +68,12 @@ def draw(assessment: Assessment, student: Enrolment, number: int) -> list[Slot]:
     shuffled = {item.id: candidates(item) for item in items}
     places = [item for item in items for _ in range(item.count)]
     given = zip(places, share_out([shuffled[item.id] for item in places]), strict=True)
-    dealt = [(item, entry) for item, entry in given if entry and entry.stock]
+    dealt = [(item, entry) for item, entry in given if entry and entry.places]
     if len(dealt) < len(places):
         raise Refused(NOT_READY)
     place = course.seed("deal", assessment.id) + student.seat + number
     met = set(_met(student.id)) if assessment.is_exam else set()
-    for_homework = pools.homework_stock(course)
-    parts = [(e, pools.places(e, assessment.purpose, for_homework)) for _, e in dealt]
-    picks = [(e.version, _number(e.question, part, place, met)) for e, part in parts]
+    picks = [(e.version, _number(e.question, e.places, place, met)) for _, e in dealt]
     variants = pools.variant_ids(pool, picks)
     return [
         Slot(

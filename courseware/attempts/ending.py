@@ -14,10 +14,13 @@ from courseware.attempts.marking import add_up
 from courseware.attempts.models import Attempt, Event, Slot
 from courseware.attempts.outages import served_until
 from courseware.attempts.receipts import receipt_for
-from courseware.prepared import Prepared, insert, update
+from courseware.locks import lock_all
+from courseware.prepared import Prepared, inserting, together, updating
 from courseware.refusal import Refused
 
-_locked = Prepared(lambda at: Attempt.objects.select_for_update().filter(id=at).order_by(), int)
+_locked = Prepared(
+    lambda at: Attempt.objects.select_for_update(no_key=True).filter(id=at).order_by(), int
+)
 _slots = Prepared(lambda at: Slot.objects.filter(attempt=at).defer("mistakes", "awarded"), int)
 
 
@@ -29,8 +32,10 @@ def _end(attempt: Attempt, slots: list[Slot], at: datetime, ending: Attempt.Endi
     excused = timedelta(seconds=attempt.clock.excuses(last_save.timestamp()))
     attempt.worked_until = last_save - excused
     add_up(attempt, slots)
-    update(attempt, "handed_in", "ending", "receipt", "worked_until", "share", "waiting")
-    insert(Event(attempt=attempt, what=f"{ending.label}, receipt {attempt.receipt}", at=at))
+    together(
+        updating(attempt, "handed_in", "ending", "receipt", "worked_until", "share", "waiting"),
+        inserting(Event(attempt=attempt, what=f"{ending.label}, receipt {attempt.receipt}", at=at)),
+    )
 
 
 def _refuse_unreadable(slots: list[Slot], section: int) -> None:
@@ -50,9 +55,9 @@ def _overdue(attempt: Attempt, now: datetime) -> bool:
 def hand_in(
     attempt_id: int, now: datetime, ending: Attempt.Ending = Attempt.Ending.STUDENT
 ) -> Attempt:
-    [attempt] = _locked(attempt_id)
+    found, slots = together(_locked.given(attempt_id), _slots.given(attempt_id))
+    attempt: Attempt = found[0]
     if not attempt.handed_in:
-        slots = _slots(attempt_id)
         if attempt.deadline and attempt.deadline <= now:
             _end(attempt, slots, attempt.deadline, Attempt.Ending.EXPIRY)
             return attempt
@@ -65,7 +70,7 @@ def hand_in(
 @transaction.atomic
 def leave_section(attempt_id: int, section: int, now: datetime) -> None:
     """Move on early. Naming the section makes a second click harmless."""
-    attempt = Attempt.objects.select_for_update().get(id=attempt_id)
+    [attempt] = _locked(attempt_id)
     clock = attempt.clock
     if not attempt.handed_in and section == clock.section(now.timestamp()) < len(clock.limits) - 1:
         _refuse_unreadable(list(attempt.slots.all()), section)
@@ -91,3 +96,9 @@ def expire_overdue(attempts: QuerySet[Attempt], now: datetime) -> None:
         cutoff = served_until(now) - GRACE
         for attempt_id in (each for each, deadline in overdue if deadline and deadline < cutoff):
             _expire(attempt_id, now)
+
+
+def hold_under_way(attempts: QuerySet[Attempt], now: datetime) -> None:
+    """Lock these before their times change, and end those whose time has already run out."""
+    lock_all(attempts.filter(handed_in=None))
+    expire_overdue(attempts, now)

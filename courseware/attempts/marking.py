@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from fractions import Fraction
 
 from courseware.attempts.models import Attempt, Slot
+from courseware.locks import lock
 from grader import questions
 from grader.questions.contract import Marking, Reading
 
@@ -58,8 +59,9 @@ def add_up(attempt: Attempt, slots: list[Slot]) -> None:
 
 
 def retotal(attempt: Attempt) -> None:
-    """Call after changing a slot's mark, in the same transaction."""
-    locked = Attempt.objects.select_for_update().get(id=attempt.id)
-    if locked.handed_in:
-        add_up(attempt, list(attempt.slots.all()))
+    """Call after changing a slot's mark, in the transaction that locked the attempt to do so."""
+    lock(attempt)
+    attempt.refresh_from_db(fields=["handed_in", "ending"])
+    if attempt.handed_in:
+        add_up(attempt, list(Slot.objects.filter(attempt=attempt)))
         attempt.save(update_fields=["share", "waiting"])

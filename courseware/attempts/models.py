@@ -9,7 +9,7 @@ from courseware.assessments.models import Assessment, Sitting
 from courseware.attempts.clock import Clock
 from courseware.bank.models import Variant
 from courseware.courses.models import Enrolment
-from courseware.exact import FractionField
+from courseware.exact import ExactJSONField, FractionField
 from courseware.history import AppendOnly
 
 
@@ -80,7 +80,7 @@ class Slot(models.Model):
     seed = models.BigIntegerField(help_text="Shuffles the options.")
     points = FractionField()
 
-    raw = models.JSONField(default=dict)
+    raw = ExactJSONField(default=dict)
     revision = models.PositiveIntegerField(default=0)
     writer = models.CharField(max_length=32, blank=True, help_text="The page that last saved.")
     sequence = models.PositiveIntegerField(default=0, help_text="That page's count of changes.")
@@ -116,13 +116,16 @@ class Answer(AppendOnly):
         ACCEPTED = "accepted", "Accepted by staff"
 
     slot = models.ForeignKey(Slot, models.PROTECT, related_name="answers")
-    raw = models.JSONField()
+    raw = ExactJSONField()
     replaces = models.PositiveIntegerField(help_text="The revision that its page last knew.")
     outcome = models.CharField(max_length=10, choices=Outcome)
     at = models.DateTimeField()
 
     class Meta:
         ordering = ["id"]
+
+
+HELD_BACK = (Answer.Outcome.LATE, Answer.Outcome.CONFLICT)
 
 
 class Event(AppendOnly):
@@ -149,7 +152,7 @@ class PracticeAnswer(models.Model):
     variant = models.ForeignKey(Variant, models.PROTECT, related_name="+")
     seed = models.BigIntegerField()
     scope = models.CharField(max_length=100, help_text="What the student chose to practise.")
-    raw = models.JSONField(default=dict)
+    raw = ExactJSONField(default=dict)
     credit = FractionField(null=True)
     mistakes = models.JSONField(default=list)
     answered = models.DateTimeField(null=True)

@@ -16,6 +16,7 @@ from courseware.bank import pools
 from courseware.bank.models import Pool, QuestionVersion
 from courseware.courses.models import Enrolment
 from courseware.refusal import Refused
+from courseware.storable import storable
 from grader import questions
 from grader.questions.contract import Raw, Reading
 
@@ -59,25 +60,27 @@ def _offered(student: Enrolment, scope: str, seen: list[mastery.Evidence]) -> li
 def next_question(student: Enrolment, scope: str, now: datetime) -> PracticeAnswer:
     rng, seen = SystemRandom(), history(student, now)
     entry = mastery.choose(_offered(student, scope, seen), seen, rng)
+    stock = len(entry.places)
     dealt = student.practice.filter(variant__version=entry.version).count()
-    variants = pools.variant_ids(Pool.PRACTICE, [(entry.version, dealt % entry.stock)])
+    variants = pools.variant_ids(Pool.PRACTICE, [(entry.version, dealt % stock)])
     with transaction.atomic():
-        if entry.generated and entry.stock - dealt <= IN_HAND:
-            more = min(MAX_PRACTICE_STOCK, 2 * entry.stock + IN_HAND)
+        if entry.generated and stock - dealt <= IN_HAND:
+            more = min(MAX_PRACTICE_STOCK, 2 * stock + IN_HAND)
             pools.want(QuestionVersion.objects.filter(id=entry.version), Pool.PRACTICE, more)
         return student.practice.create(
-            variant_id=variants[entry.version], seed=rng.getrandbits(62), scope=scope
+            variant_id=variants[entry.version], seed=rng.getrandbits(62), scope=scope[:100]
         )
 
 
 def answer(dealt: PracticeAnswer, raw: Raw, now: datetime) -> Reading:
     """Mark the answer, unless it is blank or unreadable, or the question is already answered."""
     check_size(raw)
+    raw = storable(dict(raw))
     variant = dealt.variant.parsed
     reading = questions.read(variant, dealt.seed, raw)
     if not reading.problems and not reading.blank:
         marking = questions.mark(variant, dealt.seed, raw)
         PracticeAnswer.objects.filter(id=dealt.id, answered=None).update(
-            raw=dict(raw), credit=marking.credit, mistakes=mistakes_in(marking), answered=now
+            raw=raw, credit=marking.credit, mistakes=mistakes_in(marking), answered=now
         )
     return reading

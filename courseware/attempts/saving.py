@@ -1,27 +1,33 @@
 """Saving an answer.
 
-Every save is stored. It comes to stand only if it is in time and names the revision that it
-replaces, so a slow or repeated request, or a second tab, never overwrites a newer answer. A page
-may also replace its own last save without having heard the reply, by a higher sequence number.
+Every save is stored, unless it only repeats what stands. It comes to stand only if it is in time
+and names the revision that it replaces, so a slow or repeated request, or a second tab, never
+overwrites a newer answer. A page may also replace its own last save without having heard the
+reply, by a higher sequence number.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 
 from django.db import transaction
 from django.db.models import QuerySet
 
 from courseware.attempts.marking import MARK_FIELDS, mark_slot, retotal
-from courseware.attempts.models import Answer, Attempt, Event, Slot
+from courseware.attempts.models import HELD_BACK, Answer, Attempt, Event, Slot
 from courseware.courses import audit
 from courseware.courses.models import Enrolment
-from courseware.prepared import Prepared, insert, update
+from courseware.locks import lock_id, locking
+from courseware.prepared import Prepared, inserting, together, updating
 from courseware.refusal import Refused
+from courseware.storable import storable
 from grader import questions
 from grader.questions.contract import Raw, Reading
 
 MAX_REVISIONS = 25_000  # of one answer: nearly five hours of typing without a pause
-ANSWER_FIELDS = ["raw", "revision", "writer", "sequence", "saved", *MARK_FIELDS]
+MAX_HELD_BACK = 1_000  # late or conflicting saves of one attempt
+MAX_COUNT = 10**9 - 1  # of a revision or a sequence number that a page names
+MAX_WRITER = 32
+ANSWER_FIELDS = ["raw", "revision", "writer", "sequence", "saved", "awarded", *MARK_FIELDS]
 
 
 @dataclass(frozen=True)
@@ -44,18 +50,23 @@ def check_size(raw: Raw) -> None:
         raise Refused(f"An answer may have at most {questions.MAX_ANSWER:,} characters.")
 
 
+def _vetted(save: Save) -> Save:
+    check_size(save.raw)
+    if not (0 <= save.replaces <= MAX_COUNT and 0 <= save.sequence <= MAX_COUNT):
+        raise Refused(f"A revision or a sequence number runs from 0 to {MAX_COUNT:,}.")
+    return replace(save, raw=storable(dict(save.raw)), writer=storable(save.writer[:MAX_WRITER]))
+
+
 def _make_stand(slot: Slot, save: Save, written: datetime) -> Reading:
-    """The same text again is no new work: it is not late, and a person's mark for it holds."""
+    """Set the slot's ANSWER_FIELDS, without saving it.
+
+    The same text again is no new work: it is not late, and a person's mark for it holds.
+    """
     if save.raw != slot.raw:
-        slot.saved = written
-        if slot.awarded:
-            slot.awarded = {}
-            slot.save(update_fields=["awarded"])
+        slot.saved, slot.awarded = written, {}
     slot.raw, slot.writer, slot.sequence = dict(save.raw), save.writer, save.sequence
     slot.revision += 1
-    reading = mark_slot(slot, slot.attempt.wrong_penalty)
-    update(slot, *ANSWER_FIELDS)
-    return reading
+    return mark_slot(slot, slot.attempt.wrong_penalty)
 
 
 def _held_back(slot: Slot, save: Save, now: datetime) -> Answer.Outcome | None:
@@ -67,53 +78,80 @@ def _held_back(slot: Slot, save: Save, now: datetime) -> Answer.Outcome | None:
     return None if newest else Answer.Outcome.CONFLICT
 
 
-def _for_saving(attempt_id: int, position: int) -> QuerySet[Slot]:
-    slots = Slot.objects.filter(attempt=attempt_id, position=position).order_by()
-    slots = slots.select_related("attempt", "variant").select_for_update(of=["self", "attempt"])
-    own = (
-        "position",
-        "section",
-        "seed",
-        "raw",
-        "revision",
-        "writer",
-        "sequence",
-        "saved",
-        "state",
-        "awarded",
-    )
+def _taken(reading: Reading) -> Answer.Outcome:
+    return Answer.Outcome.UNREADABLE if reading.problems else Answer.Outcome.SAVED
+
+
+def _for_saving(attempt_id: int, position: int, **more: object) -> QuerySet[Slot]:
+    slots = Slot.objects.filter(attempt=attempt_id, position=position, **more).order_by()
+    answer = ("raw", "revision", "writer", "sequence", "saved", "state", "awarded")
     attempt = ("attempt__handed_in", "attempt__clock_data", "attempt__wrong_penalty")
-    return slots.only(*own, *attempt, "variant__data")
+    wanted = ("position", "section", "seed", *answer, *attempt, "variant__data")
+    return slots.select_related("attempt", "variant").only(*wanted)
 
 
-_locked = Prepared(_for_saving, int, int)
+_slot = Prepared(_for_saving, int, int)
+_own_slot = Prepared(
+    lambda at, position, user, course: _for_saving(
+        at,
+        position,
+        attempt__student__user=user,
+        attempt__student__course=course,
+        attempt__student__active=True,
+    ),
+    *(int, int, int, int),
+)
+
+
+def _refuse_more_held_back(attempt_id: int) -> None:
+    if (
+        Answer.objects.filter(slot__attempt=attempt_id, outcome__in=HELD_BACK).count()
+        >= MAX_HELD_BACK
+    ):
+        raise Refused(
+            f"This save is late or out of date, and an attempt keeps at most {MAX_HELD_BACK:,} "
+            "such saves, so it was not stored. Copy your answer, then reload the page."
+        )
 
 
 @transaction.atomic
-def save_answer(attempt_id: int, position: int, save: Save, now: datetime) -> Saved:
-    """Raises Slot.DoesNotExist for a question that the student has not reached."""
-    check_size(save.raw)
-    slot = _locked.first(attempt_id, position)
+def save_answer(
+    attempt_id: int, position: int, save: Save, now: datetime, owner: tuple[int, int] | None = None
+) -> Saved:
+    """Raises Slot.DoesNotExist for a question that the student has not reached.
+
+    With `owner`, the ids of a user and a course, it does so for anybody else's attempt too.
+    """
+    save = _vetted(save)
+    read = (_own_slot if owner else _slot).given(attempt_id, position, *owner or ())
+    _, found = together(locking(Attempt, attempt_id), read)
+    slot: Slot | None = next(iter(found), None)
     if slot is None or slot.section > slot.attempt.clock.section(now.timestamp()):
         raise Slot.DoesNotExist
     if slot.revision >= MAX_REVISIONS:
         raise Refused(f"An answer can be changed at most {MAX_REVISIONS:,} times.")
-    outcome = _held_back(slot, save, now)
-    if outcome is None:
-        reading = _make_stand(slot, save, now)
-    else:
+    answer = Answer(slot=slot, raw=save.raw, replaces=save.replaces, at=now)
+    if held_back := _held_back(slot, save, now):
         reading = questions.read(slot.variant.parsed, slot.seed, save.raw)
-    if outcome is None or save.raw == slot.raw:  # a repeat of what stands is no news
-        outcome = Answer.Outcome.UNREADABLE if reading.problems else Answer.Outcome.SAVED
-    insert(Answer(slot=slot, raw=dict(save.raw), replaces=save.replaces, outcome=outcome, at=now))
-    return Saved(outcome, slot, reading)
+        if save.raw == slot.raw:  # a repeat of what stands is no news
+            return Saved(_taken(reading), slot, reading)
+        _refuse_more_held_back(attempt_id)
+        answer.outcome = held_back
+        together(inserting(answer))
+    else:
+        reading = _make_stand(slot, save, now)
+        answer.outcome = _taken(reading)
+        together(updating(slot, *ANSWER_FIELDS), inserting(answer))
+    return Saved(Answer.Outcome(answer.outcome), slot, reading)
 
 
 @transaction.atomic
 def accept(by: Enrolment, answer: Answer, why: str, now: datetime) -> None:
     """Make a stored save stand, such as one that came late because the network was down."""
-    slot = Slot.objects.select_for_update().get(id=answer.slot_id)
+    lock_id(Attempt, answer.slot.attempt_id)
+    slot = Slot.objects.get(id=answer.slot_id)
     _make_stand(slot, Save(answer.raw, slot.revision), answer.at)
+    slot.save(update_fields=ANSWER_FIELDS)
     Answer.objects.create(
         slot=slot,
         raw=answer.raw,

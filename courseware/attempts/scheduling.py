@@ -16,6 +16,7 @@ from courseware.attempts.release import PARTS
 from courseware.attempts.timing import follow_timetable
 from courseware.courses import audit
 from courseware.courses.models import Enrolment, Role
+from courseware.locks import lock, lock_all
 from courseware.refusal import Refused
 from grader.authoring.assessment import Policy
 
@@ -33,8 +34,9 @@ def change_rules(
     by: Enrolment, assessment: Assessment, published: bool, now: datetime, **rules: Any
 ) -> None:
     _refuse_far(rules.get("opens"), rules.get("closes"))
-    ending.expire_overdue(assessment.attempts.all(), now)
-    old = Assessment.objects.select_for_update().get(id=assessment.id)
+    lock(by.course, assessment)
+    ending.hold_under_way(assessment.attempts.all(), now)
+    old = Assessment.objects.get(id=assessment.id)
     if published and not old.published:
         require_content(old)
     try:
@@ -81,7 +83,8 @@ def close_now(by: Enrolment, assessment: Assessment, now: datetime) -> None:
 def set_released(by: Enrolment, assessment: Assessment, part: str, released: bool) -> None:
     if part not in PARTS:
         raise Refused("Only marks, keys and solutions can be released.")
-    parts = set(Assessment.objects.select_for_update().get(id=assessment.id).released)
+    lock(assessment)
+    parts = set(Assessment.objects.get(id=assessment.id).released)
     assessment.released = sorted(parts | {part} if released else parts - {part})
     assessment.save(update_fields=["released"])
     audit.record(by, f"{'Released' if released else 'Took back'} the {part} of {assessment}")
@@ -90,7 +93,8 @@ def set_released(by: Enrolment, assessment: Assessment, part: str, released: boo
 @transaction.atomic
 def set_extra_time(by: Enrolment, student: Enrolment, factor: Decimal, now: datetime) -> None:
     if factor != student.time_factor:
-        ending.expire_overdue(student.attempts.all(), now)
+        lock(student)
+        ending.hold_under_way(student.attempts.all(), now)
         student.time_factor = factor
         student.save(update_fields=["time_factor"])
         follow_timetable(by.course, student.attempts.all(), now)
@@ -113,7 +117,8 @@ def extend(
     if opens and allowance.closes and allowance.closes <= opens:
         raise Refused(CLOSES_FIRST)
     attempts = Attempt.objects.filter(assessment=assessment, student=student)
-    ending.expire_overdue(attempts, now)
+    lock(assessment, student)
+    ending.hold_under_way(attempts, now)
     granted = {
         "closes": allowance.closes,
         "minutes": allowance.minutes,
@@ -128,7 +133,7 @@ def extend(
 
 def _keep_first_holding(exam: Assessment, resit: Sitting, now: datetime) -> None:
     """An exam that students sat by its own times becomes a sitting, so a resit comes on top."""
-    policy = Assessment.objects.select_for_update().get(id=exam.id).policy
+    policy = Assessment.objects.get(id=exam.id).policy
     if exam.sittings.exists():
         return
     attempts = exam.attempts.all()
@@ -158,6 +163,8 @@ def save_sitting(
     if sitting.closes <= sitting.opens:
         raise Refused(CLOSES_FIRST)
     attempts = sitting.assessment.attempts.all()
+    lock(sitting.assessment)
+    lock_all(attempts)  # the ended too, which may be given a sitting
     ending.expire_overdue(attempts, now)
     _keep_first_holding(sitting.assessment, sitting, now)
     sitting.save()

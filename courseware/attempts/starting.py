@@ -1,13 +1,17 @@
-"""Starting an attempt."""
+"""Starting an attempt.
 
-from collections.abc import Sequence
+The questions are drawn before the transaction, to keep it short. Under its locks all that the
+start rested on is read again, and if any of it has changed meanwhile, the start begins anew.
+"""
+
+from collections.abc import Callable, Sequence
 from datetime import datetime
 from fractions import Fraction
 
 from django.db import transaction
 from django.utils.crypto import constant_time_compare
 
-from courseware.assessments.models import Assessment
+from courseware.assessments.models import Assessment, Item
 from courseware.assessments.timetable import timetable_of
 from courseware.assessments.windows import Window
 from courseware.attempts import ending
@@ -15,12 +19,21 @@ from courseware.attempts.clock import Clock
 from courseware.attempts.dealing import confirm, draw
 from courseware.attempts.models import Attempt
 from courseware.courses.models import Enrolment
-from courseware.prepared import Prepared, insert
+from courseware.courses.people import LEFT
+from courseware.locks import locking
+from courseware.prepared import Prepared, insert, together
 from courseware.refusal import Refused
+from courseware.storable import storable
 
 _made = Prepared(lambda work, by: Attempt.objects.filter(assessment=work, student=by), int, int)
-_lock = Prepared(
-    lambda who: Enrolment.objects.select_for_update().filter(id=who).values_list("id"), int
+_terms = Prepared(
+    lambda work: Assessment.objects.filter(id=work).values_list("published", "rules"), int
+)
+_items = Prepared(
+    lambda work: Item.objects.filter(assessment=work, task=None).values_list("id"), int
+)
+_place = Prepared(
+    lambda who: Enrolment.objects.filter(id=who).values_list("active", "time_factor"), int
 )
 
 
@@ -68,25 +81,60 @@ def new_attempt(
     return attempt
 
 
-def start(assessment: Assessment, student: Enrolment, now: datetime, code: str = "") -> Attempt:
-    """Start an attempt, or return the one under way: a second click or computer changes nothing."""
+def _still_holds(
+    assessment: Assessment, student: Enrolment, made: list[Attempt], window: Window, now: datetime
+) -> bool:
+    _, _, terms, items, place, found = together(
+        locking(Assessment, assessment.id, shared=True),
+        locking(Enrolment, student.id),
+        _terms.given(assessment.id),
+        _items.given(assessment.id),
+        _place.given(student.id),
+        _made.given(assessment.id, student.id),
+    )
+    if not place or not place[0][0]:
+        raise Refused(LEFT)
+    return (
+        terms == [(assessment.published, assessment.rules)]
+        and items == [(item.id,) for item in assessment.question_items]
+        and place == [(True, student.time_factor)]
+        and [(a.id, a.handed_in) for a in found] == [(a.id, a.handed_in) for a in made]
+        and timetable_of(assessment, student).current(assessment, student, now) == window
+    )
+
+
+def start(
+    assessment: Assessment,
+    student: Enrolment,
+    now: datetime,
+    code: str = "",
+    begun: Callable[[Attempt], None] = lambda attempt: None,
+) -> Attempt:
+    """Start an attempt, or return the one under way: a second click or computer changes nothing.
+
+    `begun` is called with a new attempt in the transaction that stores it.
+    """
     made = ending.settled(_made(assessment.id, student.id), now)
-    if made and not made[-1].handed_in:
-        return made[-1]
+    if under_way := [attempt for attempt in made if not attempt.handed_in]:
+        return under_way[0]
     window = timetable_of(assessment, student).current(assessment, student, now)
     if window is None or obstacle(assessment, window, made, now):
         raise Refused(obstacle(assessment, window, made, now))
-    if not constant_time_compare(code.strip().lower(), assessment.policy.access_code.lower()):
+    if not constant_time_compare(
+        storable(code).strip().lower(), assessment.policy.access_code.lower()
+    ):
         raise Refused("That access code is wrong. Your instructor gives it out at the start.")
     attempt = new_attempt(assessment, student, window, len(made) + 1, now)
     slots = draw(assessment, student, attempt.number)
     with transaction.atomic():
-        _lock(student.id)
-        if parallel := _made(assessment.id, student.id)[len(made) :]:
-            return parallel[0]
-        confirm(assessment, slots)
-        attempt.save()
-        for slot in slots:
-            slot.attempt = attempt
-        insert(*slots)
-    return attempt
+        if _still_holds(assessment, student, made, window, now):
+            confirm(assessment, slots)
+            attempt.save()
+            for slot in slots:
+                slot.attempt = attempt
+            insert(*slots)
+            begun(attempt)
+            return attempt
+        assessment = Assessment.objects.get(id=assessment.id)
+        student = Enrolment.objects.get(id=student.id)
+    return start(assessment, student, now, code, begun)

@@ -10,8 +10,9 @@ from courseware.assessments.models import Purpose
 from courseware.assessments.timetable import Timetable
 from courseware.attempts.clock import Clock
 from courseware.attempts.models import Attempt, Event
-from courseware.courses.models import Course
+from courseware.courses.models import Course, Enrolment
 from courseware.jobs.queue import brief_transaction
+from courseware.locks import lock_all, lock_id
 from courseware.prepared import insert, update_all
 from courseware.refusal import Refused
 
@@ -25,7 +26,9 @@ def _reset(changes: list[tuple[Attempt, Clock]], what: str, now: datetime) -> No
 
 
 def _under_way(attempts: QuerySet[Attempt]) -> QuerySet[Attempt]:
-    return attempts.filter(handed_in=None).select_for_update(of=["self"]).order_by("id")
+    return (
+        attempts.filter(handed_in=None).select_for_update(no_key=True, of=["self"]).order_by("id")
+    )
 
 
 @brief_transaction()
@@ -40,6 +43,7 @@ def add_time(attempts: QuerySet[Attempt], seconds: float, at: datetime, why: str
 @brief_transaction()
 def follow_timetable(course: Course, attempts: QuerySet[Attempt], now: datetime) -> None:
     """Bring attempts under way into line with changed rules, extensions or extra time."""
+    lock_all(attempts.filter(handed_in=None))  # first, so that each student is read afterwards
     found = list(_under_way(attempts).select_related("student"))
     assessments = course.assessments.in_bulk({attempt.assessment_id for attempt in found})
     timetable = Timetable(course, list(assessments.values()), [a.student for a in found])
@@ -57,7 +61,8 @@ def follow_timetable(course: Course, attempts: QuerySet[Attempt], now: datetime)
 @transaction.atomic
 def reopen(attempt_id: int, minutes: int, now: datetime, why: str) -> Attempt:
     """Let the student go on with the last section, for at least this long."""
-    attempt = Attempt.objects.select_for_update().get(id=attempt_id)
+    lock_id(Enrolment, Attempt.objects.values_list("student", flat=True).get(id=attempt_id))
+    attempt = Attempt.objects.select_for_update(no_key=True).get(id=attempt_id)
     if attempt.assessment.purpose == Purpose.PROJECT:
         raise Refused("A project is reopened by giving an extension.")
     later = Attempt.objects.filter(assessment=attempt.assessment_id, student=attempt.student_id)

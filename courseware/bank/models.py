@@ -5,6 +5,7 @@ from django.utils import timezone
 from pydantic import TypeAdapter
 
 from courseware.courses.models import Course
+from courseware.exact import ExactJSONField
 from courseware.history import AppendOnly
 from grader import questions
 from grader.contract import TaskCard
@@ -28,6 +29,10 @@ class Question(models.Model):
         related_name="+",
         help_text="The version dealt to students: the latest, once it has variants.",
     )
+    exam_from = models.PositiveIntegerField(
+        null=True,
+        help_text="Set once homework may use it: the place from which exams have their own.",
+    )
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["course", "slug"], name="one_question")]
@@ -47,7 +52,7 @@ class QuestionVersion(models.Model):
     kind = models.CharField(max_length=20, default="", help_text="A generator's, if it is plain.")
     opening = models.CharField(max_length=200, default="", help_text="Its first words, for lists.")
     words = models.TextField(default="", help_text="Its text in folded case, for searches.")
-    content = models.JSONField()
+    content = ExactJSONField()
     digest = models.CharField(max_length=64)
     trusted = models.BooleanField(default=False, help_text="Loaded from the operator's own folder.")
     imported = models.BooleanField(default=False, help_text="As a question bank's file had it.")
@@ -71,8 +76,8 @@ class Variant(AppendOnly):
     number = models.PositiveIntegerField(null=True, help_text="Its place in the pool, if dealt.")
     seed = models.BigIntegerField(default=0)
     identity = models.CharField(max_length=64, db_index=True)
-    data = models.JSONField()
-    prompts = models.JSONField(default=list, help_text="As HTML, drawn ahead for speed.")
+    data = ExactJSONField()
+    prompts = ExactJSONField(default=list, help_text="As HTML, drawn ahead for speed.")
 
     class Meta:
         constraints = [
@@ -113,9 +118,9 @@ class TaskVersion(models.Model):
     created = models.DateTimeField(default=timezone.now)
 
     prepared = models.CharField(max_length=64, blank=True, help_text="Holds the hidden labels.")
-    downloads = models.JSONField(default=dict, help_text="The files that students get, by name.")
-    card_data = models.JSONField(default=dict)
-    findings = models.JSONField(default=list)
+    downloads = ExactJSONField(default=dict, help_text="The files that students get, by name.")
+    card_data = ExactJSONField(default=dict)
+    findings = ExactJSONField(default=list)
     error = models.TextField(blank=True, help_text="For staff: it may quote hidden data.")
     unavailable = models.BooleanField(default=False, help_text="The host has no sandbox.")
 

@@ -1,6 +1,11 @@
-"""The stock of variants: which questions can be dealt, and asking workers for more."""
+"""The stock of variants: which questions can be dealt, and asking workers for more.
 
-from collections.abc import Iterable
+Homework shows its solutions, so it takes the even places of a graded pool and exams the odd ones.
+That holds however the stock and the class grow. Only a question that homework could never use
+gives exams every place, and only one with no place to spare is shared.
+"""
+
+from collections.abc import Sequence
 from datetime import datetime
 from typing import NamedTuple
 
@@ -11,7 +16,7 @@ from courseware.bank.models import Pool, Question, QuestionVersion, Variant
 from courseware.courses.models import Course, Enrolment, Unit
 from courseware.jobs.models import Priority
 from courseware.jobs.queue import enqueue_once
-from courseware.prepared import Prepared
+from courseware.prepared import Prepared, together
 from grader.authoring.course import Use
 from grader.authoring.references import POOLS
 
@@ -47,25 +52,22 @@ class Dealable(NamedTuple):
     version: int
     unit: str
     topic: str
-    use: str
     generated: bool
-    stock: int
+    places: range  # in its pool, of the variants that this work deals
 
 
-def homework_stock(course: Course) -> int:
-    """How many of a generator's graded variants homework deals: one for everybody."""
+def class_stock(course: Course) -> int:
+    """How many variants give everybody their own."""
     return max(FIRST_STOCK, _last_seat(course.id)[0][0] + 1)
 
 
-def places(entry: Dealable, purpose: str, for_homework: int) -> range:
-    """The part of its pool that work of this purpose deals from.
-
-    Homework shows its solutions, so an exam takes the variants beyond it, once there are enough.
-    """
+def _places(purpose: str, stock: int, exam_from: int | None, growing: bool) -> range:
     if purpose == "homework":
-        return range(min(entry.stock, for_homework))
-    apart = purpose == "exam" and entry.use != Use.EXAM and entry.stock >= 2 * for_homework
-    return range(for_homework if apart else 0, entry.stock)
+        return range(0, stock, 2)
+    if purpose != "exam" or exam_from is None:
+        return range(stock)
+    own = range(exam_from | 1, stock, 2)
+    return own if growing else own or range(1, stock, 2) or range(stock)
 
 
 def open_units(course_id: int, now: datetime) -> QuerySet[Unit]:
@@ -86,17 +88,26 @@ def dealable(course_id: int, purpose: str, where: Q, assigned: bool = False) -> 
     allowed = Question.objects.filter(
         where, course_id=course_id, current__use__in=uses, latest__use__in=uses
     )
-    columns = ("unit", "topic", "use", "generated", f"{pool_for(purpose)}_count")
-    rows = allowed.order_by("id").values_list("id", "current", *(f"current__{c}" for c in columns))
-    return list(map(Dealable._make, rows))
+    columns = ("unit", "topic", "generated", "exhausted", f"{pool_for(purpose)}_count")
+    rows = allowed.order_by("id").values_list(
+        "id", "current", "exam_from", *(f"current__{c}" for c in columns)
+    )
+    return [
+        Dealable(
+            *(question, version, unit, topic, generated),
+            _places(purpose, stock, exam_from, growing=generated and not exhausted),
+        )
+        for question, version, exam_from, unit, topic, generated, exhausted, stock in rows
+    ]
 
 
 def want(versions: QuerySet[QuestionVersion], pool: Pool, count: int) -> None:
     """Have each generator's pool topped up to `count`, unless it has nothing new to give."""
-    count = min(count, MAX_STOCK)
-    short = versions.filter(generated=True, exhausted=False, **{f"{pool}_wanted__lt": count})
+    count, wanted = min(count, MAX_STOCK), f"{pool}_wanted"
+    fewer = {f"{wanted}__lt": count}
+    short = versions.filter(generated=True, exhausted=False, **fewer)
     if ids := list(short.values_list("id", flat=True)):
-        QuestionVersion.objects.filter(id__in=ids).update(**{f"{pool}_wanted": count})
+        QuestionVersion.objects.filter(id__in=ids, **fewer).update(**{wanted: count})
         enqueue_once("stock", ids, Priority.BULK)
 
 
@@ -108,6 +119,7 @@ _variant_id = Prepared(
 )
 
 
-def variant_ids(pool: Pool, picks: Iterable[tuple[int, int]]) -> dict[int, int]:
+def variant_ids(pool: Pool, picks: Sequence[tuple[int, int]]) -> dict[int, int]:
     """For pairs of a version's id and a place in its pool, the variant's id by version."""
-    return {version: _variant_id(version, pool.value, place)[0][0] for version, place in picks}
+    found = together(*(_variant_id.given(version, pool.value, place) for version, place in picks))
+    return {version: rows[0][0] for (version, _), rows in zip(picks, found, strict=True)}

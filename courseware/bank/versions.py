@@ -17,10 +17,12 @@ from courseware.bank.pools import FIRST_STOCK, pools_of
 from courseware.courses.models import Course
 from courseware.jobs.models import Priority
 from courseware.jobs.queue import enqueue_once
+from courseware.locks import lock
 from grader import questions
 from grader.authoring import course as authored
 from grader.authoring import variants
 from grader.authoring.images import strings
+from grader.authoring.references import POOLS
 from grader.authoring.tasks import parse_task
 from grader.questions.markup import render
 
@@ -136,6 +138,8 @@ def switch_questions(version_ids: list[int]) -> None:
     """Make these the latest versions. A generator's becomes current once it has variants."""
     staged = QuestionVersion.objects.filter(id__in=version_ids).order_by("id")
     found = list(staged.values_list("id", "question", "generated"))
+    for_homework = staged.filter(use__in=POOLS["homework"]).values("question")
+    Question.objects.filter(id__in=for_homework, exam_from=None).update(exam_from=0)
     # The ORM's bulk updates take far longer over a whole bank, and this holds the database's lock.
     with connection.cursor() as cursor:
         cursor.executemany(
@@ -154,11 +158,11 @@ def store_task_files(folder: authored.TaskFolder) -> None:
 
 def switch_task(course: Course, folder: authored.TaskFolder) -> TaskVersion:
     """Make a version from files that are already stored, and have it prepared."""
-    task, _ = Task.objects.update_or_create(
-        course=course, slug=folder.slug, defaults={"title": folder.task.title}
-    )
+    task, _ = Task.objects.get_or_create(course=course, slug=folder.slug)
+    lock(task)
+    task.title = folder.task.title
     task.latest = version = TaskVersion.objects.create(task=task, sources=task_sources(folder))
-    task.save(update_fields=["latest"])
+    task.save(update_fields=["title", "latest"])
     enqueue_once("prepare", [version.id], Priority.CONTENT)
     return version
 

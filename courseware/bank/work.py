@@ -23,6 +23,7 @@ from courseware.bank.versions import authored_task, new_variant
 from courseware.jobs.models import Job, Priority
 from courseware.jobs.queue import Lease, enqueue_once
 from courseware.jobs.registry import handler, warm_up
+from courseware.locks import lock
 from courseware.prepared import insert
 from grader.contract import AuthorError, Problem
 from grader.sandbox import Unavailable
@@ -71,6 +72,16 @@ def _shelve(version: QuestionVersion, rows: list[Variant]) -> list[Variant]:
     return kept
 
 
+def _is_stocked(version: QuestionVersion) -> bool:
+    return all(version.count(pool) for pool in pools_of(version.use))
+
+
+def _stock_more(version: QuestionVersion) -> None:
+    if _shortfall(version) > 0 and not version.exhausted:
+        priority = Priority.BULK if _is_stocked(version) else Priority.FIRST_VARIANTS
+        enqueue_once("stock", [version.id], priority)
+
+
 def _stocking_failed(job: Job) -> None:
     QuestionVersion.objects.filter(id=job.subject).update(error=job.error, exhausted=True)
 
@@ -83,7 +94,9 @@ def stock(lease: Lease) -> None:
     count = min(MAX_SEEDS, max(FIRST_SEEDS, 3 * _shortfall(version)))
     if _shortfall(version) <= 0 or version.exhausted:
         with lease.finishing():
-            return
+            lock(question, version)
+            _stock_more(versions.get(id=version.id))  # in case more were wanted meanwhile
+        return
     seeds = [question.course.seed("variant", question.slug, n) for n in range(first, first + count)]
     try:
         drawn, error = engine.generate(version, seeds), ""
@@ -91,19 +104,17 @@ def stock(lease: Lease) -> None:
         drawn, error = [], str(problem)
     rows = [new_variant(version, variant, Pool.GRADED, None, seed) for seed, variant in drawn]
     with lease.finishing():
-        version = versions.select_for_update(of=["self"]).get(id=version.id)
+        lock(question, version)
+        version = versions.get(id=version.id)
         insert(*_shelve(version, rows))
         version.seeds_used = max(version.seeds_used, first + count)
         found = version.practice_count + version.graded_count
         version.error = error
         version.exhausted = version.seeds_used > MAX_SEEDS + PATIENCE * found
         version.save()
-        stocked = all(version.count(pool) for pool in pools_of(version.use))
-        if stocked:
+        if _is_stocked(version):
             Question.objects.filter(latest=version).update(current=version)
-        if _shortfall(version) > 0 and not version.exhausted:
-            priority = Priority.BULK if stocked else Priority.FIRST_VARIANTS
-            enqueue_once("stock", [version.id], priority)
+        _stock_more(version)
 
 
 def _preparing_failed(job: Job) -> None:
@@ -145,8 +156,9 @@ def prepare(lease: Lease) -> None:
     except (AuthorError, Unavailable) as problem:
         version.error, version.unavailable = str(problem), isinstance(problem, Unavailable)
     with lease.finishing():
+        lock(version.task)
         version.save()
-        task = Task.objects.select_for_update().get(id=version.task_id)
+        task = Task.objects.get(id=version.task_id)
         if task.latest_id == version.id and not version.error and _changes_no_mark(task, version):
             task.current = version
             task.save(update_fields=["current"])

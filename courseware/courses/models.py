@@ -7,6 +7,7 @@ from django.db import models
 from django.utils import timezone
 
 from courseware.accounts.models import User
+from courseware.exact import ExactJSONField
 from courseware.history import AppendOnly
 
 
@@ -21,8 +22,8 @@ class Course(models.Model):
     join_code = models.CharField(max_length=20, blank=True, db_index=True, editable=False)
     secret = models.CharField(max_length=64, default=new_secret, editable=False)
     skipped_topics = models.JSONField(default=list, editable=False, help_text="Not taught.")
-    scheme = models.JSONField(default=dict, editable=False, help_text="How marks add up.")
-    scheme_loaded = models.JSONField(default=dict, editable=False, help_text="As last loaded.")
+    scheme = ExactJSONField(default=dict, editable=False, help_text="How marks add up.")
+    scheme_loaded = ExactJSONField(default=dict, editable=False, help_text="As last loaded.")
     created = models.DateTimeField(default=timezone.now, editable=False)
 
     def __str__(self) -> str:
@@ -78,8 +79,8 @@ class Unit(models.Model):
     number = models.PositiveSmallIntegerField()
     title = models.CharField(max_length=200)
     note = models.TextField(blank=True)
-    images = models.JSONField(default=dict)
-    topics = models.JSONField(default=list, help_text="Pairs of slug and title, in order.")
+    images = ExactJSONField(default=dict)
+    topics = ExactJSONField(default=list, help_text="Pairs of slug and title, in order.")
     opens = models.DateTimeField(null=True, help_text="Students see it from then.")
     retired = models.BooleanField(default=False)
 

@@ -18,9 +18,11 @@ from courseware.accounts import codes, usernames
 from courseware.accounts.models import User
 from courseware.courses import audit
 from courseware.courses.models import Course, Enrolment, Role
+from courseware.locks import lock
 from courseware.refusal import Refused
 
 MAX_PEOPLE = 20_000
+LEFT = "You are no longer in this course. Ask its instructor."
 
 class_grew = Signal()  # sent with the course, inside the transaction
 
@@ -68,7 +70,7 @@ def check_room(course: Course, more: int) -> None:
 @transaction.atomic
 def seat(course: Course, users: list[User], role: Role, active: bool = True) -> list[Enrolment]:
     """Give a place to people who have none in the course."""
-    Course.objects.select_for_update().get(id=course.id)
+    lock(course)
     check_room(course, len(users))
     first = course.enrolments.aggregate(last=Max("seat", default=-1))["last"] + 1
     return Enrolment.objects.bulk_create(
@@ -80,7 +82,7 @@ def seat(course: Course, users: list[User], role: Role, active: bool = True) -> 
 @transaction.atomic
 def enrol(course: Course, users: list[User], role: Role = Role.STUDENT) -> None:
     """Give the role to those who are new or were dropped. Current members keep theirs."""
-    Course.objects.select_for_update().get(id=course.id)
+    lock(course)
     known = course.enrolments.filter(user__in=users)
     known.filter(active=False).update(active=True, role=role)
     known_ids = set(known.values_list("user_id", flat=True))
@@ -138,6 +140,7 @@ def _known(by: Enrolment, people: dict[str, Person], role: Role) -> dict[str, Us
 @transaction.atomic
 def add_people(by: Enrolment, people: list[Person], role: Role) -> list[tuple[User, str]]:
     """Enrol everyone, making the accounts that are missing. Returns each new one with its code."""
+    lock(by.course)
     by_name = {User.normalize_username(person.username): person for person in people}
     known = _known(by, by_name, role)
     created = make_accounts(by, [person for name, person in by_name.items() if name not in known])
@@ -176,6 +179,9 @@ def change_membership(by: Enrolment, person: Enrolment, role: Role, active: bool
         return
     if person.id == by.id:
         raise Refused("Ask another instructor to change your own role, so that one always remains.")
+    lock(by.course)
+    if not Enrolment.objects.filter(id=by.id, role=Role.INSTRUCTOR, active=True).exists():
+        raise Refused("You are no longer an instructor of this course, so nothing was changed.")
     person.role, person.active = role, active
     person.save(update_fields=["role", "active"])
     audit.record(by, f"Made {person} {role}" if active else f"Dropped {person}")
@@ -195,7 +201,9 @@ def course_to_join(typed: str) -> Course:
     return course
 
 
+@transaction.atomic
 def join(course: Course, user: User) -> None:
+    lock(course)
     if course.enrolments.filter(user=user, active=False).exists():
         raise Refused("You were removed from this course. Ask its instructor to add you again.")
     enrol(course, [user])
@@ -210,6 +218,7 @@ def giving_way(course: Course, username: str) -> User | None:
 
 @transaction.atomic
 def join_as_newcomer(course: Course, user: User) -> None:
+    lock(course)
     if waiting := giving_way(course, user.username):
         [waiting.username] = usernames.free([user.username])
         waiting.save(update_fields=["username"])

@@ -8,6 +8,7 @@ from courseware.assessments.models import Assessment, Team
 from courseware.attempts.models import Attempt
 from courseware.bank.models import Task, TaskVersion
 from courseware.courses.models import Enrolment
+from courseware.exact import ExactJSONField
 from courseware.history import AppendOnly
 from courseware.jobs.models import Job
 from grader.contract import Report, Standing
@@ -52,7 +53,7 @@ class Result(AppendOnly):
     submission = models.ForeignKey(Submission, models.PROTECT, related_name="results")
     version = models.ForeignKey(TaskVersion, models.PROTECT, related_name="results")
     status = models.CharField(max_length=20, db_index=True)
-    report_data = models.JSONField()
+    report_data = ExactJSONField()
     public_score = models.FloatField(null=True, help_text="Of the deciding metric, rounded.")
     public_merit = models.FloatField(
         null=True, help_text="The same, signed so that more is better."
@@ -62,12 +63,12 @@ class Result(AppendOnly):
     public_high = models.FloatField(null=True)
     rung = models.BinaryField(null=True, help_text="What the Ladder compares. Never shown.")
 
-    private_data = models.JSONField(null=True)
+    private_data = ExactJSONField(null=True)
     private_mark = models.FloatField(null=True)
     private_score = models.FloatField(null=True)
     private_low = models.FloatField(null=True)
     private_high = models.FloatField(null=True)
-    metrics = models.JSONField(default=dict)
+    metrics = ExactJSONField(default=dict)
     predictions = models.CharField(max_length=64, blank=True)
 
     reached_hidden = models.BooleanField()

@@ -76,7 +76,10 @@ def from_row(row: Result) -> contract.Result:
 
 
 def record(row: Result, free: bool = False) -> None:
-    """Store a first result. Only the student's own run on hidden rows costs an attempt."""
+    """Store a first result. Only the student's own run on hidden rows costs an attempt.
+
+    Call it holding the task's lock, so that turns are committed in the order of their numbers.
+    """
     row.save()
     spent = row.reached_hidden and contract.Status(row.status).owner is contract.Owner.STUDENT
     graded = Submission.objects.filter(id=row.submission_id)

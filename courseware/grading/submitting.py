@@ -1,5 +1,6 @@
 """Taking a submission, and the student's pick among them."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 from fractions import Fraction
@@ -19,14 +20,23 @@ from courseware.attempts.models import Attempt
 from courseware.attempts.starting import closed_because
 from courseware.bank.models import Task
 from courseware.courses.models import Enrolment
+from courseware.courses.people import LEFT
 from courseware.grading import quotas
 from courseware.grading.entrants import Entrant, entrant_of
 from courseware.grading.models import Submission
 from courseware.jobs.models import Priority
 from courseware.jobs.queue import enqueue
+from courseware.prepared import Prepared, update
 from courseware.refusal import Refused
 from grader.contract import Status
 from grader.grading import limits
+
+_hold = Prepared(
+    lambda who: (
+        Enrolment.objects.select_for_update(no_key=True).filter(id=who).values_list("active")
+    ),
+    int,
+)
 
 
 def late_penalty(window: Window, attempt: Attempt | None, at: datetime) -> Fraction:
@@ -116,18 +126,28 @@ def _locked(at: Desk) -> Desk:
     """Teammates wait for each other until this transaction ends, and nobody changes team."""
     if at.assessment.policy.team_size > 1 or at.entrant.team:
         teams.lock(at.assessment)
-    Enrolment.objects.select_for_update().get(id=at.student.id)
+    if _hold(at.student.id) != [(True,)]:
+        raise Refused(LEFT)
     return replace(at)  # which has yet to look up its team
 
 
-def submit(at: Desk, name: str, content: bytes, is_check: bool, now: datetime) -> Submission:
+def submit(
+    at: Desk,
+    name: str,
+    content: bytes,
+    is_check: bool,
+    now: datetime,
+    noted: Callable[[Submission], object] | None = None,
+) -> Submission:
+    """`noted` is called with the submission in the transaction that stores it."""
     name = "".join(filter(str.isprintable, PurePosixPath(name.replace("\\", "/")).name))[-200:]
     _vet(at, name, len(content), is_check, now)
     digest = files.put(content)
     with transaction.atomic():
+        if not at.task.used:
+            Task.objects.filter(id=at.task.id, used=False).update(used=True)
         at = _locked(at)
         _vet(at, name, len(content), is_check, now)  # again, now that parallel requests must wait
-        Task.objects.filter(id=at.task.id, used=False).update(used=True)
         submission = Submission.objects.create(
             assessment=at.assessment,
             task=at.task,
@@ -142,7 +162,9 @@ def submit(at: Desk, name: str, content: bytes, is_check: bool, now: datetime) -
         )
         priority = Priority.EXAM if at.assessment.is_exam else Priority.HOMEWORK
         submission.job = enqueue("grade", submission.id, priority, owner=at.student.user_id)
-        submission.save(update_fields=["job"])
+        update(submission, "job")
+        if noted:
+            noted(submission)
     return submission
 
 

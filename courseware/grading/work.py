@@ -9,10 +9,17 @@ from courseware.grading.models import Submission
 from courseware.jobs.models import Job
 from courseware.jobs.queue import Lease
 from courseware.jobs.registry import handler
+from courseware.locks import lock
+from courseware.prepared import Prepared
 from grader.contract import Mode, Report, Result, Status
 
 OUR_FAULT = (
     "We could not grade this, by no fault of yours. It cost no attempt, and staff were told."
+)
+
+_hold = Prepared(
+    lambda task: Task.objects.select_for_update(no_key=True).filter(id=task).values_list("current"),
+    int,
 )
 
 
@@ -28,6 +35,7 @@ def _load(job: Job) -> tuple[Submission, TaskVersion]:
 
 def _set_aside(job: Job) -> None:
     submission, version = _load(job)
+    lock(submission.task)
     failure = Result(Report(Status.PLATFORM_ERROR, OUR_FAULT))
     results.record(results.as_row(submission, version, failure))
     what = f"Set aside submission {submission.id} of {submission.student} to {submission.task}"
@@ -44,10 +52,6 @@ def grade(lease: Lease) -> None:
         raise GraderFailed(graded.report.message)
     row = results.as_row(submission, version, graded)
     with lease.finishing():
-        if (
-            not Task.objects.select_for_update()
-            .filter(id=version.task_id, current=version)
-            .exists()
-        ):
+        if _hold(version.task_id) != [(version.id,)]:
             raise GraderFailed("The task changed while it was being graded.")
         results.record(row, free=lease.job.details.get("free", False))

@@ -12,6 +12,7 @@ from courseware.courses import audit
 from courseware.courses.models import Enrolment
 from courseware.invigilation import networks
 from courseware.invigilation.models import Conditions, Device
+from courseware.locks import lock
 from courseware.prepared import insert
 from courseware.refusal import Refused
 
@@ -23,7 +24,8 @@ def conditions_of(exam: Assessment) -> Conditions:
 
 
 def _locked_conditions(exam: Assessment) -> Conditions:
-    return Conditions.objects.select_for_update().get_or_create(assessment=exam)[0]
+    lock(exam)
+    return conditions_of(exam)
 
 
 def attempts_in(exam: Assessment, sitting: Sitting | None) -> QuerySet[Attempt]:
@@ -108,7 +110,8 @@ def add_time(
 
 @transaction.atomic
 def hand_in(by: Enrolment, attempt: Attempt, why: str, now: datetime) -> None:
-    if Attempt.objects.select_for_update().get(id=attempt.id).handed_in:
+    lock(attempt)
+    if Attempt.objects.get(id=attempt.id).handed_in:
         raise Refused("This attempt has already ended.")
     Event.objects.create(attempt=attempt, what=f"{by} ended the attempt: {why}", at=now)
     ending.hand_in(attempt.id, now, Attempt.Ending.STAFF)
@@ -117,6 +120,7 @@ def hand_in(by: Enrolment, attempt: Attempt, why: str, now: datetime) -> None:
 
 @transaction.atomic
 def reopen(by: Enrolment, attempt: Attempt, minutes: int, why: str, now: datetime) -> None:
+    lock(attempt.student)
     ending.settled([attempt], now)
     timing.reopen(attempt.id, minutes, now, f"{why} ({by})")
     audit.record(by, f"Reopened {attempt.assessment} for {attempt.student}", why)

@@ -11,6 +11,8 @@ from courseware.courses.models import Enrolment
 from courseware.invigilation import networks
 from courseware.invigilation.models import Device
 from courseware.invigilation.standing import Exam
+from courseware.locks import lock_id
+from courseware.prepared import inserting, together
 
 MAX_DEVICES = 50  # of one attempt
 MAX_ADDRESSES = 20  # noted for one device
@@ -36,44 +38,59 @@ def _judged(exam: Exam, visitor: Visitor, others: list[Device]) -> State:
     return State.ALLOWED if free else State.WAITING
 
 
-@transaction.atomic
-def _note(exam: Exam, visitor: Visitor, inside: bool, now: datetime) -> str:
-    attempt = Attempt.objects.select_for_update().only("id").get(id=exam.attempt or 0)
-    known = list(attempt.devices.all())
-    device = next((each for each in known if each.token == visitor.token), None)
-    if device is None and len(known) >= MAX_DEVICES:
-        return State.BLOCKED
-    device = device or Device(
-        attempt=attempt,
+def _new(attempt_id: int, number: int, visitor: Visitor, state: State, now: datetime) -> Device:
+    return Device(
+        attempt_id=attempt_id,
         token=visitor.token,
-        number=len(known) + 1,
-        state=State.OUTSIDE,
+        number=number,
+        state=state,
+        addresses=visitor.address,
         browser=visitor.browser,
         first_seen=now,
     )
-    before = (device.state, device.addresses)
+
+
+def _news(device: Device, visitor: Visitor, state: str, now: datetime) -> Event:
+    what = f"{device} at {visitor.address}: {State(state).label.lower()}"
+    return Event(attempt_id=device.attempt_id, what=what, at=now)
+
+
+def note_first(attempt_id: int, visitor: Visitor, now: datetime) -> None:
+    """The device that starts an attempt from the room, in the transaction that stores it."""
+    device = _new(attempt_id, 1, visitor, State.ALLOWED, now)
+    together(inserting(device), inserting(_news(device, visitor, device.state, now)))
+
+
+@transaction.atomic
+def _note(exam: Exam, visitor: Visitor, inside: bool, now: datetime) -> str:
+    assert exam.attempt
+    lock_id(Attempt, exam.attempt)
+    known = list(Device.objects.filter(attempt=exam.attempt))
+    device = next((each for each in known if each.token == visitor.token), None)
+    if device is None and len(known) >= MAX_DEVICES:
+        return State.BLOCKED
+    before = device and (device.state, device.addresses)
+    device = device or _new(exam.attempt, len(known) + 1, visitor, State.OUTSIDE, now)
     if _is_new(visitor.address, device.addresses):
         device.addresses = f"{device.addresses} {visitor.address}".strip()
-    if inside and _undecided(device.state, visitor):
+    if inside and _undecided(exam, device.state, visitor):
         device.state = _judged(exam, visitor, known)
     if (device.state, device.addresses) != before:
         device.save()
-        outcome = State(device.state if inside else State.OUTSIDE).label.lower()
-        Event.objects.create(
-            attempt=attempt, what=f"{device} at {visitor.address}: {outcome}", at=now
-        )
+        _news(device, visitor, device.state if inside else State.OUTSIDE, now).save()
     return device.state
 
 
-def _undecided(state: str, visitor: Visitor) -> bool:
-    return state == State.OUTSIDE or (state == State.WAITING and visitor.vouched_for)
+def _undecided(exam: Exam, state: str, visitor: Visitor) -> bool:
+    need_not_wait = visitor.vouched_for or not exam.approve_devices
+    return state == State.OUTSIDE or (state == State.WAITING and need_not_wait)
 
 
 def admit(exam: Exam, visitor: Visitor, now: datetime) -> State:
     """Judge a request for the attempt under way. It writes only when there is news."""
     inside, state = networks.admit(exam.networks, visitor.address), exam.device
     news = _is_new(visitor.address, exam.addresses)
-    if state is None or news or (inside and _undecided(state, visitor)):
+    if state is None or news or (inside and _undecided(exam, state, visitor)):
         state = _note(exam, visitor, inside, now)
     return State(state) if inside else State.OUTSIDE
 
@@ -81,6 +98,7 @@ def admit(exam: Exam, visitor: Visitor, now: datetime) -> State:
 @transaction.atomic
 def decide(by: Enrolment, device: Device, allowed: bool, now: datetime) -> None:
     state, verb = (State.ALLOWED, "approved") if allowed else (State.BLOCKED, "blocked")
+    lock_id(Attempt, device.attempt_id)
     if Device.objects.filter(id=device.id).exclude(state=state).update(state=state):
         attempt, what = device.attempt, f"{verb} device {device.number}"
         Event.objects.create(attempt=attempt, what=f"{by} {what}", at=now)

@@ -19,7 +19,7 @@ from courseware.attempts.models import Attempt, Event, Slot
 from courseware.courses import audit
 from courseware.courses.models import Enrolment
 from courseware.exact import rounded
-from courseware.invigilation.papers import put_in_order
+from courseware.invigilation.papers import hold, put_in_order
 from courseware.refusal import Refused
 
 NUMBER = re.compile(r"-?(\d{1,5}(\.\d{0,4})?|\.\d{1,4}|\d{1,9}/[1-9]\d{0,8})", re.ASCII)
@@ -72,7 +72,8 @@ def enter(by: Enrolment, exam: Assessment, entries: Mapping[int, Entry], now: da
     edited = {slot: entry for slot, entry in entries.items() if entry.typed.strip() != entry.was}
     on_paper = exam.attempts.filter(ending=Attempt.Ending.PAPER)
     touched = on_paper.filter(id__in=Slot.objects.filter(id__in=edited).values("attempt"))
-    attempts = touched.select_for_update(of=["self"]).order_by("id").in_bulk()
+    hold(exam, list(touched.values_list("student", flat=True)))
+    attempts = touched.in_bulk()
     slots = list(Slot.objects.filter(id__in=edited, attempt__in=attempts))
     if len(slots) < len(edited):
         raise Refused("Nothing was saved: one of these candidates has been recorded as absent.")

@@ -9,7 +9,7 @@ One query gives a student's standing in all their exams, and each request is jud
 A request that passes leaves a verdict in the session, naming the attempt, the device and the
 address. The busiest pages trust a verdict that matches, and make no query. Every pulse judges
 afresh, but writes only if the verdict has changed or is half spent. It lapses, so holding the
-pulses back gains little.
+pulses back gains little. A start leaves the first verdict, in the attempt's own transaction.
 """
 
 import re
@@ -25,6 +25,7 @@ from django.urls import ResolverMatch
 from django.utils import timezone
 from django.utils.crypto import salted_hmac
 
+from courseware.attempts.models import Attempt
 from courseware.invigilation import devices, lockdown, networks, passes, refusals
 from courseware.invigilation.models import Device
 from courseware.invigilation.standing import Exam, exams_of
@@ -89,18 +90,38 @@ def _forget(request: HttpRequest, attempt_id: int | None) -> None:
         del request.session[VERDICT]
 
 
-def _at_the_door(request: HttpRequest, exam: Exam, now: datetime) -> HttpResponse | None:
-    """For a page of this exam."""
-    if exam.attempt is None:
-        if request.method == "POST" and not networks.admit(exam.networks, _address(request)):
-            return refusals.device(request, exam, Device.State.OUTSIDE)
-        return None
+def _visitor(request: HttpRequest) -> devices.Visitor:
+    """Of an attempt that is under way."""
     held = request.session.get(passes.SESSION_KEY)
     if held and not held["began"]:
         request.session[passes.SESSION_KEY] = held | {"began": True}
     browser = "".join(filter(str.isprintable, request.headers.get("User-Agent", "")[:200]))
     visitor = devices.Visitor(_token(request), _address(request), browser, bool(held))
     vars(request)["device_token"] = visitor.token
+    return visitor
+
+
+def welcome(request: HttpRequest, attempt: Attempt) -> None:
+    """Admit the browser that is starting this attempt, so that its first page writes nothing."""
+    exam: Exam | None = vars(request).get("entering")
+    if exam and exam.id == attempt.assessment_id and request.session.session_key:
+        visitor, now = _visitor(request), attempt.started
+        devices.note_first(attempt.id, visitor, now)
+        _remember(
+            request, exam._replace(attempt=attempt.id, sitting=attempt.sitting_id), visitor, now
+        )
+        request.session.save()
+        request.session.modified = False
+
+
+def _at_the_door(request: HttpRequest, exam: Exam, now: datetime) -> HttpResponse | None:
+    """For a page of this exam."""
+    if exam.attempt is None:
+        if request.method == "POST" and not networks.admit(exam.networks, _address(request)):
+            return refusals.device(request, exam, Device.State.OUTSIDE)
+        vars(request)["entering"] = exam
+        return None
+    visitor = _visitor(request)
     if (state := devices.admit(exam, visitor, now)) != Device.State.ALLOWED:
         _forget(request, exam.attempt)
         return refusals.device(request, exam, state)

@@ -3,6 +3,7 @@ from django.db import models
 from courseware.assessments.models import Assessment, Sitting
 from courseware.attempts.models import Attempt
 from courseware.courses.models import Enrolment
+from courseware.exact import ExactJSONField
 
 
 class Conditions(models.Model):
@@ -12,7 +13,7 @@ class Conditions(models.Model):
     open_book = models.BooleanField(default=False)
     networks = models.TextField(blank=True, help_text="Separated by spaces. None admits all.")
     approve_devices = models.BooleanField(default=False, help_text="All but the first.")
-    announcements = models.JSONField(default=list, help_text="Here, so a pulse is one query.")
+    announcements = ExactJSONField(default=list, help_text="Here, so a pulse is one query.")
 
     class Meta:
         verbose_name_plural = "conditions"

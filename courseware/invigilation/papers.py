@@ -25,6 +25,7 @@ from courseware.invigilation.models import Paper
 from courseware.invigilation.room import candidates
 from courseware.jobs.models import Job, Priority
 from courseware.jobs.queue import enqueue
+from courseware.locks import lock, lock_all
 from courseware.refusal import Refused
 
 JOB = "papers"
@@ -108,17 +109,25 @@ def _give_attempt(paper: Paper, window: Window, slots: list[Slot]) -> None:
     put_in_order(attempt)
 
 
+def hold(exam: Assessment, students: list[int]) -> None:
+    """Lock all that a change to these candidates' papers may write."""
+    lock(exam)
+    lock_all(Enrolment.objects.filter(id__in=students))
+    lock_all(exam.attempts.filter(student__in=students))
+
+
 @transaction.atomic
-def issue(paper: Paper, window: Window, slots: list[Slot]) -> None:
-    """Does nothing if the candidate has since got a paper or started online."""
-    Enrolment.objects.select_for_update().get(id=paper.student_id)
-    if without_paper(paper.assessment, paper.sitting).filter(id=paper.student_id).exists():
-        _give_attempt(paper, window, slots)
+def issue(batch: list[Dealt]) -> None:
+    """Papers of one exam. It passes over a candidate who has since got one or started online."""
+    hold(batch[0][0].assessment, [paper.student_id for paper, *_ in batch])
+    for paper, window, slots in batch:
+        if without_paper(paper.assessment, paper.sitting).filter(id=paper.student_id).exists():
+            _give_attempt(paper, window, slots)
 
 
 def _locked(paper: Paper) -> Paper:
-    Enrolment.objects.select_for_update().get(id=paper.student_id)
-    return Paper.objects.select_for_update().get(id=paper.id)
+    hold(paper.assessment, [paper.student_id])
+    return Paper.objects.get(id=paper.id)
 
 
 @transaction.atomic
@@ -126,7 +135,7 @@ def mark_absent(by: Enrolment, paper: Paper) -> None:
     paper = _locked(paper)
     if paper.attempt_id is None:
         return
-    attempt = Attempt.objects.select_for_update().get(id=paper.attempt_id)
+    attempt = Attempt.objects.get(id=paper.attempt_id)
     slots = list(attempt.slots.all())
     if any(slot.override is not None or slot.awarded for slot in slots):
         raise Refused(f"{paper.student} has marks. Clear them before recording an absence.")

@@ -16,6 +16,7 @@ from courseware.courses import audit
 from courseware.courses.models import Enrolment
 from courseware.invigilation.models import ExamPass
 from courseware.invigilation.standing import Exam
+from courseware.locks import lock
 from courseware.refusal import Refused
 
 SESSION_KEY = "exam_pass"
@@ -41,7 +42,7 @@ def _log(exam: Assessment, student: Enrolment, what: str, now: datetime) -> bool
 @transaction.atomic
 def issue(by: Enrolment, exam: Assessment, student: Enrolment, now: datetime) -> str:
     """It replaces any earlier code, and ends the session which that one opened."""
-    Enrolment.objects.select_for_update().get(id=student.id)
+    lock(student)
     made = ending.settled(list(student.attempts.filter(assessment=exam)), now)
     if not _log(exam, student, f"{by} issued a sign-in code for this exam", now):
         window = timetable_of(exam, student).current(exam, student, now)

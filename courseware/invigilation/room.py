@@ -9,12 +9,10 @@ from math import ceil
 from django.db.models import Case, Count, Max, Q, QuerySet, When
 
 from courseware.assessments.models import Assessment, Sitting
-from courseware.attempts.models import Answer, Attempt, Slot
+from courseware.attempts.models import HELD_BACK, Answer, Attempt, Slot
 from courseware.courses.models import Enrolment
 from courseware.courses.people import students
 from courseware.invigilation.models import Device
-
-HELD_BACK = (Answer.Outcome.LATE, Answer.Outcome.CONFLICT)
 
 
 @dataclass(frozen=True)

@@ -26,6 +26,7 @@ LEFT JOIN attempts_attempt a ON a.student_id = s.id AND a.assessment_id = e.id
   AND a.handed_in IS NULL AND (a.deadline IS NULL OR a.deadline >= %s)
 LEFT JOIN invigilation_device d ON d.attempt_id = a.id AND d.token = %s
 WHERE s.user_id = %s AND s.active AND s.role = 'student'
+ORDER BY e.id
 """
 
 

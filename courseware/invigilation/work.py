@@ -23,7 +23,6 @@ def deal_papers(lease: Lease) -> None:
             return
     for start in range(0, len(dealt), BATCH):
         with lease.batch(start / len(dealt)):
-            for each in dealt[start : start + BATCH]:
-                papers.issue(*each)
+            papers.issue(dealt[start : start + BATCH])
     with lease.finishing():
         pass

@@ -1,7 +1,6 @@
 """An assessment's front page, starting it, and looking back at an attempt."""
 
-from fractions import Fraction
-from typing import Any
+from functools import partial
 
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -14,13 +13,12 @@ from courseware.assessments.models import Assessment, Purpose
 from courseware.attempts import starting
 from courseware.attempts.ending import settled
 from courseware.attempts.models import Answer, Attempt, Slot
-from courseware.attempts.release import NOTHING, rule, surely_withheld
+from courseware.attempts.release import rule
 from courseware.courses.access import member
 from courseware.courses.models import Enrolment
-from courseware.gradebook.book import Book
-from courseware.gradebook.cells import Cell, State
+from courseware.invigilation.middleware import welcome
+from courseware.portal import attempt_facts
 from courseware.prepared import Prepared
-from courseware.ui.questions import slot_blocks
 
 # A whole room starts together, and asks for its receipts together.
 _to_start: Prepared[Assessment] = Prepared(
@@ -51,21 +49,7 @@ def assessment(request: HttpRequest, me: Enrolment, slug: str) -> HttpResponse:
     work, now = get_object_or_404(published(me.course), slug=slug), timezone.now()
     if work.purpose == Purpose.PROJECT:
         return redirect("project", me.course_id, slug)
-    book = Book(me.course, [work], [me], now, as_student=True)
-    made, window = book.attempts[me.id, work.id], book.timetable.current(work, me, now)
-    opened = bool(made) if work.is_supervised else bool(window and window.has_opened(now))
-    context = {
-        "assessment": work,
-        "window": window,
-        "minutes": window and round(sum(window.limits) / 60),
-        "cell": book.cell(work, me),
-        "attempts": [(attempt, book.attempt_cell(work, me, attempt)) for attempt in made],
-        "under_way": next((attempt for attempt in made if not attempt.handed_in), None),
-        "left": window and starting.attempts_left(window, made),
-        "obstacle": starting.obstacle(work, window, made, now),
-        "tasks": work.task_items if opened else [],
-    }
-    return render(request, "portal/assessment.html", context)
+    return render(request, "portal/assessment.html", attempt_facts.front(me, work, now))
 
 
 @require_POST
@@ -73,7 +57,8 @@ def assessment(request: HttpRequest, me: Enrolment, slug: str) -> HttpResponse:
 def start(request: HttpRequest, me: Enrolment, slug: str) -> HttpResponse:
     if (work := _to_start.first(me.course_id, slug)) is None:
         raise Http404
-    attempt = starting.start(work, me, timezone.now(), request.POST.get("code", ""))
+    code = request.POST.get("code", "")
+    attempt = starting.start(work, me, timezone.now(), code, partial(welcome, request))
     if work.question_items and not work.policy.sections:
         return redirect("question", me.course_id, attempt.id, 1)
     return redirect("attempt", me.course_id, attempt.id)
@@ -87,23 +72,6 @@ def _resume(me: Enrolment, attempt: Attempt) -> HttpResponse:
     return redirect("summary", me.course_id, attempt.id)
 
 
-def _released(me: Enrolment, attempt: Attempt) -> dict[str, Any]:
-    work, now = attempt.assessment, timezone.now()
-    if not work.published or (work.is_exam and surely_withheld(work, attempt.sitting, now)):
-        return {"cell": Cell(State.WITHHELD, Fraction(0)), "shown": NOTHING, "slots": []}
-    book = Book(me.course, [work], [me], now, as_student=True)
-    shown = book.shown(work, attempt.sitting_id)
-    # An exam's paper stays in the room while anybody has yet to sit it.
-    visible = shown.keys or shown.solutions or not work.is_exam
-    visible &= not (attempt.ending == Attempt.Ending.PAPER and attempt.waiting)
-    slots = attempt.slots.select_related("variant") if visible else []
-    return {
-        "cell": book.attempt_cell(work, me, attempt),
-        "shown": shown,
-        "slots": [(slot, slot_blocks(slot, shown)) for slot in slots],
-    }
-
-
 @member
 def review(request: HttpRequest, me: Enrolment, attempt_id: int) -> HttpResponse:
     if (found := _own.first(attempt_id, me.id)) is None:
@@ -114,7 +82,7 @@ def review(request: HttpRequest, me: Enrolment, attempt_id: int) -> HttpResponse
     if work.purpose == Purpose.PROJECT:
         return redirect("project", me.course_id, work.slug)
     attempt.assessment, attempt.sitting = work, found.sitting
-    context = _released(me, attempt) | {
+    context = attempt_facts.released(me, attempt) | {
         "assessment": work,
         "attempt": attempt,
         "marks_rule": rule(work, "marks"),

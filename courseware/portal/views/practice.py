@@ -34,8 +34,7 @@ def topics(request: HttpRequest, me: Enrolment) -> HttpResponse:
 @require_POST
 @member
 def deal(request: HttpRequest, me: Enrolment) -> HttpResponse:
-    scope = request.POST.get("scope", "")[:100].replace("\0", "")
-    dealt = practice.next_question(me, scope, timezone.now())
+    dealt = practice.next_question(me, request.POST.get("scope", ""), timezone.now())
     return redirect("practice_question", me.course_id, dealt.id)
 
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from functools import wraps
-from math import inf
 from typing import Any, NamedTuple
 
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
@@ -15,7 +14,8 @@ from django.views.decorators.http import require_POST
 from courseware.attempts import ending, saving
 from courseware.attempts.models import Attempt, Slot
 from courseware.courses.access import enter
-from courseware.prepared import Prepared
+from courseware.portal import attempt_facts
+from courseware.prepared import Prepared, together
 from courseware.refusal import Refused
 from courseware.ui.errors import wants_json
 from courseware.ui.questions import raw_from, slot_blocks
@@ -41,7 +41,6 @@ def _sheets(**where: int) -> Any:
     return slots.only(*shown, "variant__data", "variant__prompts")
 
 
-_owns = Prepared(lambda *ids: _owned(*ids).values_list("id"), int, int, int)
 _attempt: Prepared[Attempt] = Prepared(
     lambda *ids: _owned(*ids).select_related("assessment", "student__course").defer(*UNUSED),
     *(int, int, int),
@@ -81,19 +80,8 @@ def under_way(view: View) -> View:
     return guarded
 
 
-def _clock(attempt: Attempt) -> dict[str, Any]:
-    clock, now = attempt.clock, timezone.now().timestamp()
-    section = clock.section(now)
-    end = clock.ends()[section]
-    return {"section": section, "seconds": None if end == inf else round(max(0, end - now), 1)}
-
-
-def _context(attempt: Attempt, position: int = 0) -> dict[str, Any]:
-    clock, sections, listed = (
-        _clock(attempt),
-        attempt.assessment.policy.sections,
-        _states(attempt.id),
-    )
+def _context(attempt: Attempt, listed: list[Any], position: int = 0) -> dict[str, Any]:
+    clock, sections = attempt_facts.clock(attempt), attempt.assessment.policy.sections
     here = [
         Listed(at, state, str(LABELS[state]), flagged)
         for at, section, state, flagged in listed
@@ -120,23 +108,24 @@ def _sheet(slot: Slot, context: dict[str, Any], token: str = "") -> Any:
 
 @under_way
 def question(request: HttpRequest, attempt: Attempt, position: int) -> HttpResponse:
-    context = _context(attempt, position)
+    listed, found = together(_states.given(attempt.id), _one.given(attempt.id, position))
+    context = _context(attempt, listed, position)
     if position not in [slot.position for slot in context["slots"]]:
         return redirect(context["base"])
-    context["sheet"] = _sheet(_one(attempt.id, position)[0], context, get_token(request))
+    context["sheet"] = _sheet(found[0], context, get_token(request))
     return render(request, "portal/question.html", context)
 
 
 @under_way
 def paper(request: HttpRequest, attempt: Attempt) -> HttpResponse:
-    context = _context(attempt)
+    context = _context(attempt, _states(attempt.id))
     slots = _section(attempt.id, context["section"])
     return JsonResponse({"html": "".join(_sheet(slot, context) for slot in slots)})
 
 
 @under_way
 def pulse(request: HttpRequest, attempt: Attempt) -> HttpResponse:
-    return JsonResponse(_clock(attempt) | getattr(request, "pulse_extras", {}))
+    return JsonResponse(attempt_facts.clock(attempt) | getattr(request, "pulse_extras", {}))
 
 
 def _count(request: HttpRequest, name: str) -> int:
@@ -149,14 +138,13 @@ def _count(request: HttpRequest, name: str) -> int:
 @require_POST
 def save(request: HttpRequest, course: int, attempt_id: int, position: int) -> HttpResponse:
     """Unlike the other views it admits an ended attempt, since a late save is stored too."""
-    writer = "".join(filter(str.isalnum, request.POST.get("writer", "")[:32]))
+    writer = "".join(filter(str.isalnum, request.POST.get("writer", "")[: saving.MAX_WRITER]))
     sent = saving.Save(
         raw_from(request.POST), _count(request, "replaces"), writer, _count(request, "sequence")
     )
-    if not _owns(attempt_id, request.user.pk, course):
-        raise Http404
+    owner = (request.user.pk or 0, course)
     try:
-        saved = saving.save_answer(attempt_id, position, sent, timezone.now())
+        saved = saving.save_answer(attempt_id, position, sent, timezone.now(), owner)
     except Slot.DoesNotExist as error:
         raise Http404 from error
     if not wants_json(request):
@@ -179,7 +167,7 @@ def flag(request: HttpRequest, attempt: Attempt, position: int) -> HttpResponse:
 
 @under_way
 def summary(request: HttpRequest, attempt: Attempt) -> HttpResponse:
-    context, work = _context(attempt), attempt.assessment
+    context, work = _context(attempt, _states(attempt.id)), attempt.assessment
     tasks = work.task_items if work.is_supervised else []
     context["tasks"] = [item for item in tasks if item.section == context["section"]]
     context["unanswered"] = sum(slot.state != Slot.State.COMPLETE for slot in context["slots"])

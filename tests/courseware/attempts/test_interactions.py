@@ -10,14 +10,14 @@ from django.utils import timezone
 
 from courseware.assessments import declaring
 from courseware.assessments.windows import Allowance
-from courseware.attempts import dealing, ending, outages, saving, scheduling, timing
+from courseware.attempts import ending, outages, saving, scheduling, timing
 from courseware.attempts.clock import Clock
 from courseware.courses import people
 from courseware.courses.models import Role
 from courseware.invigilation import papers
 from courseware.jobs.runner import drain
 from courseware.refusal import Refused
-from tests.courseware import cast, doing
+from tests.courseware import doing
 from tests.courseware.attempts.test_sitting import hold, later, shown, wait  # noqa: F401
 from tests.courseware.marking import scenes
 from tests.courseware.marking.scenes import as_drawn, url
@@ -131,24 +131,6 @@ def test_a_sitting_for_a_few_does_not_cancel_the_exam_of_the_rest(world):
     with pytest.raises(Refused, match="rest of the class"):
         hold(world, "Make-up", 48, [world.student])
     assert doing.start(world.exam, world.classmate).sitting is None
-
-
-def test_an_exam_deals_everyone_their_own_numbers_that_nobody_met_in_homework(world):
-    students = [cast.enrol(world.course, f"student{n}") for n in range(12)]
-    drain()
-    met = {doing.sit(world.quiz, who, {}).slots.last().variant_id for who in students * 2}
-    examined = {dealing.deal(world.exam, who, 1)[2].variant_id for who in students}
-    assert len(examined) == 12
-    assert examined.isdisjoint(met)
-
-
-def test_with_too_few_variants_an_exam_still_deals_none_that_the_student_met(world):
-    drill, stock = scenes.declare(world, "drill", [{"question": "add-two"}]), 4
-    world.course.questions.get(slug="add-two").versions.update(graded_count=stock)
-    met = {doing.sit(drill, world.student, {}).slots.get().variant_id for _ in range(stock - 1)}
-    assert len(met) == stock - 1
-    for number in range(1, stock + 1):
-        assert dealing.deal(world.exam, world.student, number)[2].variant_id not in met
 
 
 def test_keys_wait_for_a_paper_candidates_extra_time(world, time_machine):

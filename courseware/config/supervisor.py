@@ -16,13 +16,17 @@ LIFELINE = "HELDOUT_SUPERVISED"
 PATIENCE = 3  # seconds to finish before being killed; an interrupted job is run again
 
 
-def stop_with_supervisor() -> None:
+def stop_with_supervisor() -> bool:
+    """Whether there is one, which has then set the site up."""
+
     def watch() -> None:
         os.read(0, 1)
         os.killpg(0, signal.SIGKILL)
 
-    if os.environ.pop(LIFELINE, ""):
+    supervised = bool(os.environ.pop(LIFELINE, ""))
+    if supervised:
         threading.Thread(target=watch, daemon=True).start()
+    return supervised
 
 
 class Service:
@@ -49,7 +53,10 @@ class Service:
 
     def revive(self) -> None:
         if self.stopped:
-            print(f"The {self.arguments[0]} process stopped. Starting it again.", flush=True)
+            with suppress(OSError):  # the log may be on a full disk
+                os.write(
+                    2, f"The {self.arguments[0]} process stopped. Starting it again.\n".encode()
+                )
             self.kill()
             self.process = self._start()
 

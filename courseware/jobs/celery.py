@@ -3,8 +3,7 @@
 import threading
 
 from celery import Celery
-from celery.signals import worker_process_init
-from django.db import close_old_connections
+from celery.signals import worker_process_init, worker_process_shutdown, worker_shutting_down
 
 app = Celery("heldout")
 app.config_from_object("django.conf:settings", namespace="CELERY")
@@ -12,10 +11,9 @@ app.config_from_object("django.conf:settings", namespace="CELERY")
 
 @app.task(name="work")
 def work() -> None:
-    from courseware.jobs.runner import drain
+    from courseware.jobs import runner
 
-    close_old_connections()
-    drain()
+    runner.attempt(runner.drain)
 
 
 @worker_process_init.connect
@@ -23,3 +21,17 @@ def _start_sweeping(**_: object) -> None:
     from courseware.jobs.runner import sweep
 
     threading.Thread(target=sweep, args=[threading.Event()], daemon=True).start()
+
+
+@worker_shutting_down.connect
+def _take_no_more(**_: object) -> None:
+    from courseware.jobs.runner import take_no_more
+
+    take_no_more()
+
+
+@worker_process_shutdown.connect
+def _finish(**_: object) -> None:
+    from courseware.jobs.runner import finish_job_in_hand
+
+    finish_job_in_hand()

@@ -53,9 +53,12 @@ def enqueue(
 def enqueue_once(kind: str, subjects: list[int], priority: Priority) -> None:
     """Add a job for each subject that has none waiting. Doing such a job twice must be harmless."""
     waiting = Job.objects.filter(kind=kind, subject__in=subjects, state=Job.State.WAITING)
+    if transaction.get_connection().in_atomic_block:  # or it could run before the caller commits
+        waiting = waiting.select_for_update(no_key=True, skip_locked=True)
     known = set(waiting.filter(priority__lte=priority).values_list("subject", flat=True))
     new = [Job(kind=kind, subject=s, priority=priority) for s in subjects if s not in known]
-    if Job.objects.bulk_create(new):
+    Job.objects.bulk_create(new)
+    if subjects:
         transaction.on_commit(wake, robust=True)
 
 

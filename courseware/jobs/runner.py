@@ -1,17 +1,27 @@
-"""Running claimed jobs, one at a time in each worker process."""
+"""Running claimed jobs, one at a time in each worker process.
 
+A job has a few tries. An error or the death of its worker uses one, and after the last it is given
+up. An outage of the database, the disk or the file store uses none, however long it lasts.
+"""
+
+import errno
 import logging
+import mmap
+import shutil
+import tempfile
 import threading
+import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from datetime import timedelta
 from functools import cache
 
 from django.conf import settings
-from django.db import DatabaseError, close_old_connections, connection
+from django.db import Error, close_old_connections, connection
 from django.utils import timezone
 from django.utils.module_loading import autodiscover_modules
 
+from courseware.jobs import outages
 from courseware.jobs.models import Job
 from courseware.jobs.queue import Lease, LeaseLost, claim
 from courseware.jobs.registry import CHORES, HANDLERS, WARM_UPS
@@ -20,13 +30,15 @@ MAX_TRIES = 4
 SWEEP_SECONDS = 1.0
 TIDY_SECONDS = 3600
 KEEP_DONE = timedelta(days=7)
+SCRATCH_BYTES = 512 << 20  # with less free temporary space, the sandbox may refuse to run
 
 log = logging.getLogger(__name__)
 _busy = threading.Lock()
+_stopping = mmap.mmap(-1, 1)  # shared by a worker and the slots that it forks
 
 
 @contextmanager
-def _renewing(lease: Lease) -> Iterator[None]:
+def _renewing(lease: Lease, cut_off: threading.Event) -> Iterator[None]:
     over = threading.Event()
 
     def renew() -> None:
@@ -34,8 +46,9 @@ def _renewing(lease: Lease) -> Iterator[None]:
             while not over.wait(settings.JOB_LEASE.total_seconds() / 4):
                 try:
                     lease.renew()
-                except DatabaseError:
-                    log.warning("Could not renew the lease of job %s", lease.job.id)
+                except Error as error:
+                    cut_off.set()
+                    outages.report(error, "Renewing a lease")
                 finally:
                     connection.close()
 
@@ -54,17 +67,19 @@ def _give_up(lease: Lease, error: str) -> None:
             give_up(job)
 
 
-def _run(lease: Lease) -> None:
+def _try(lease: Lease, cut_off: threading.Event) -> None:
     job = lease.job
     if job.tries > MAX_TRIES:
         _give_up(lease, "Its worker stopped every time that it ran.")
         return
     try:
-        with _renewing(lease):
+        with _renewing(lease, cut_off):
             HANDLERS[job.kind].run(lease)
-    except LeaseLost:
-        raise
     except Exception as error:
+        if isinstance(error, LeaseLost) or outages.behind(error):
+            raise
+        if shutil.disk_usage(tempfile.gettempdir()).free < SCRATCH_BYTES:
+            raise OSError(errno.ENOSPC, "Too little temporary space") from error
         log.exception("Job %s (%s) failed on try %s", job.id, job.kind, job.tries)
         cause = f"{type(error).__name__}: {error}"
         if job.tries < MAX_TRIES:
@@ -73,18 +88,56 @@ def _run(lease: Lease) -> None:
             _give_up(lease, cause)
 
 
+def _excuse(lease: Lease) -> None:
+    """Wait for as long as the database takes no writes: no other job could run meanwhile."""
+    while True:
+        try:
+            return lease.excuse()
+        except Error as error:
+            if _stopping[0] or not outages.behind(error):
+                raise
+        time.sleep(SWEEP_SECONDS)
+        close_old_connections()
+
+
+def _run(lease: Lease) -> bool:
+    """Whether it is worth trying another job at once."""
+    cut_off = threading.Event()
+    try:
+        _try(lease, cut_off)
+    except LeaseLost:
+        if cut_off.is_set():
+            _excuse(lease)
+    except Exception as error:
+        if not (outage := outages.behind(error)):
+            raise
+        outages.note(outage)
+        _excuse(lease)
+        return False
+    return True
+
+
 @cache
-def _find_work() -> None:
+def find_work() -> None:
     autodiscover_modules("work")
 
 
 def drain(only: int | None = None) -> None:
     """Run jobs, or just the one with this id, until none is ready."""
     with _busy:
-        _find_work()
-        while lease := claim(only):
-            with suppress(LeaseLost):
-                _run(lease)
+        find_work()
+        while not _stopping[0] and (lease := claim(only)) and _run(lease):
+            pass
+
+
+def take_no_more() -> None:
+    _stopping[0] = 1
+
+
+def finish_job_in_hand() -> None:
+    if _stopping[0]:
+        with _busy:
+            pass
 
 
 def _drain_if_idle() -> None:
@@ -96,13 +149,18 @@ def _tidy() -> None:
     Job.objects.filter(state=Job.State.DONE, finished__lt=timezone.now() - KEEP_DONE).delete()
 
 
+def attempt(step: Callable[[], None]) -> None:
+    """Take a step that will come round again, so that its failure is only logged."""
+    try:
+        close_old_connections()
+        step()
+    except Exception as error:
+        outages.report(error, f"The step {step.__name__}")
+
+
 def _repeat(step: Callable[[], None], seconds: float, stop: threading.Event) -> None:
     while not stop.is_set():
-        try:
-            close_old_connections()
-            step()
-        except Exception:
-            log.exception("The sweep failed in %s", step.__name__)
+        attempt(step)
         stop.wait(seconds)
     connection.close()
 
@@ -113,9 +171,9 @@ def sweep(stop: threading.Event) -> None:
     Each chore has a thread of its own, so that no run of jobs holds it up.
     """
     with _busy:
-        _find_work()
+        find_work()
         for step, seconds in [(_tidy, TIDY_SECONDS), *((each, SWEEP_SECONDS) for each in CHORES)]:
             threading.Thread(target=_repeat, args=(step, seconds, stop), daemon=True).start()
         for warm_up in WARM_UPS:
-            warm_up()
+            attempt(warm_up)
     _repeat(_drain_if_idle, SWEEP_SECONDS, stop)

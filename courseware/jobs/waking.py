@@ -2,6 +2,7 @@
 
 import logging
 import threading
+import time
 from functools import cache
 
 _wanted = threading.Event()
@@ -21,9 +22,14 @@ def start_publisher() -> None:
 def _publish() -> None:
     from courseware.jobs.celery import work  # importing Celery takes longer than a request
 
+    working = True
     while _wanted.wait():
         _wanted.clear()
         try:
             work.delay()
+            working = True
         except Exception as error:
-            log.warning("The broker took no message (%s). Workers will sweep instead.", error)
+            if working:
+                log.warning("The broker took no message (%s). Workers will sweep instead.", error)
+            working = False
+            time.sleep(1)  # as long as a sweep takes to come round

@@ -1,11 +1,18 @@
 """Error pages."""
 
+import sys
+
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
 
+from courseware.jobs import outages
+
+RETRY_SECONDS = 2
+
 
 def wants_json(request: HttpRequest) -> bool:
-    return request.META.get("HTTP_ACCEPT") == "application/json"
+    asked = request.META.get("HTTP_ACCEPT") == "application/json"
+    return asked or request.path.startswith("/api/v1/")
 
 
 def error_page(request: HttpRequest, status: int, title: str, advice: str) -> HttpResponse:
@@ -33,8 +40,26 @@ def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
     return error_page(request, 404, "There is no such page", advice)
 
 
+def _unavailable(request: HttpRequest, outage: outages.Outage, sending: bool) -> HttpResponse:
+    outages.note(outage)
+    advice = "Everything shown as saved or submitted is kept. " + (
+        "What you just sent may not be: send it again in a moment."
+        if sending
+        else "Try again in a moment."
+    )
+    response = error_page(request, 503, outage.value, advice)
+    response["Retry-After"], response["Cache-Control"] = RETRY_SECONDS, "no-store"
+    vars(response)["_has_been_logged"] = True  # or Django logs a traceback for every request
+    return response
+
+
 def server_error(request: HttpRequest) -> HttpResponse:
+    """Django calls this while it handles the error, whether a view or middleware raised it."""
+    bare = HttpRequest()  # with no user or session, which the database would be asked for
+    bare.path, bare.META = request.path, request.META
+    if outage := outages.behind(sys.exception()):
+        return _unavailable(bare, outage, sending=request.method not in ("GET", "HEAD"))
     advice = (
         "Everything shown as saved is kept. Try again, and tell your instructor if it persists."
     )
-    return error_page(HttpRequest(), 500, "Something went wrong on our side", advice)
+    return error_page(bare, 500, "Something went wrong on our side", advice)

@@ -1,5 +1,6 @@
 """Middleware: the limits on every request, and what every page has in common."""
 
+import threading
 import time
 from collections import Counter
 from collections.abc import Callable
@@ -33,7 +34,8 @@ class GateMiddleware:
         if length.isdecimal() and int(length) > settings.MAX_REQUEST_BYTES:
             limit = settings.MAX_REQUEST_BYTES // 1024**2
             return error_page(request, 413, "That is too large", f"The limit is {limit} MB.")
-        pulse.catch_up()
+        if not request.path.startswith(settings.STATIC_URL):  # an outage's page needs its styles
+            pulse.catch_up()
         return self.get_response(request)
 
 
@@ -44,18 +46,19 @@ class PageMiddleware:
         self.get_response = get_response
         self.minute = 0
         self.requests: Counter[str] = Counter()
+        self.counting = threading.Lock()
 
-    def _too_many(self, request: HttpRequest) -> bool:
-        if (minute := int(time.monotonic() // 60)) != self.minute:
-            self.minute, self.requests = minute, Counter()
-        user = request.session.get(SESSION_KEY)
-        who = user or request.META.get("REMOTE_ADDR", "")
-        self.requests[who] += 1
+    def too_many(self, user: str | None, address: str = "") -> bool:
         limit = settings.REQUESTS_A_MINUTE if user else settings.ANONYMOUS_REQUESTS_A_MINUTE
-        return self.requests[who] > limit
+        with self.counting:
+            if (minute := int(time.monotonic() // 60)) != self.minute:
+                self.minute, self.requests = minute, Counter()
+            self.requests[user or address] += 1
+            return self.requests[user or address] > limit
 
     def __call__(self, request: HttpRequest) -> HttpResponse:
-        if self._too_many(request):
+        vars(request)["too_many"] = self.too_many  # for the API, once it knows a token's owner
+        if self.too_many(request.session.get(SESSION_KEY), request.META.get("REMOTE_ADDR", "")):
             return error_page(request, 429, "Too many requests", "Wait a minute, then try again.")
         try:
             response = self.get_response(request)

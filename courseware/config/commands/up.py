@@ -3,7 +3,6 @@
 import argparse
 import fcntl
 import http.client
-import socket
 import threading
 from pathlib import Path
 
@@ -21,19 +20,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     worker.add_arguments(parser)
 
 
-def _claim_port(args: argparse.Namespace) -> None:
-    """The server would share a port with another of its kind, so find out now that it is free."""
-    try:
-        address = web.listen_address(args)
-        family = socket.AF_INET6 if address.version == 6 else socket.AF_INET
-        socket.create_server((str(address), args.port), family=family).close()
-    except OSError as error:
-        raise Refused(
-            f"Can't listen on {args.host} port {args.port}: {error.strerror}. "
-            "Choose another with --host or --port."
-        ) from error
-
-
 def _serving(args: argparse.Namespace) -> bool:
     address = web.listen_address(args)
     loopback = "::1" if address.version == 6 else "127.0.0.1"
@@ -48,11 +34,6 @@ def _serving(args: argparse.Namespace) -> bool:
         connection.close()
 
 
-def _url(args: argparse.Namespace) -> str:
-    host = socket.gethostname() if web.listen_address(args).is_unspecified else args.host
-    return str(args.public_url or f"http://{f'[{host}]' if ':' in host else host}:{args.port}")
-
-
 def _reach(args: argparse.Namespace) -> str:
     local = web.listen_address(args).is_loopback
     if args.public_url.startswith("https://"):
@@ -63,17 +44,14 @@ def _reach(args: argparse.Namespace) -> str:
 
 
 def _ways_in(args: argparse.Namespace) -> list[str]:
-    from courseware.accounts.codes import issue_for_first_administrator
-    from courseware.config import demo
+    from courseware.config import demo, starting
 
     if args.demo:
         logins = demo.ensure().items()
         return [
             f"  {name.title():<10}  username: {name:<10}  password: {word}" for name, word in logins
         ]
-    if code := issue_for_first_administrator():
-        return [f"  Create the first administrator (works once): {_url(args)}/welcome/{code}/"]
-    return []
+    return starting.first_administrator(web.url(args))
 
 
 def _serve(args: argparse.Namespace, stopping: threading.Event) -> None:
@@ -81,13 +59,14 @@ def _serve(args: argparse.Namespace, stopping: threading.Event) -> None:
 
     services = [supervisor.Service("worker", f"--slots={args.slots}")]
     try:
-        services.append(supervisor.Service("web", f"--host={args.host}", f"--port={args.port}"))
+        options = (f"--{name}={vars(args)[name]}" for name in ("host", "port", "processes"))
+        services.append(supervisor.Service("web", *options))
         ways_in = _ways_in(args)
         retry_without_sandbox()
         while not _serving(args) and not stopping.wait(0.05):
             if services[-1].stopped:
                 raise Refused("The web server could not start. Its error is above.")
-        lines = [f"Heldout is running at {_url(args)}", _reach(args), "", *ways_in, ""]
+        lines = [f"Heldout is running at {web.url(args)}", _reach(args), "", *ways_in, ""]
         print(
             *lines, f"Data is kept in {data_folder()}. Press Ctrl-C to stop.", sep="\n", flush=True
         )
@@ -99,9 +78,9 @@ def _serve(args: argparse.Namespace, stopping: threading.Event) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from courseware.config import bootstrap
+    from courseware.config import bootstrap, starting
 
-    _claim_port(args)
+    web.claim_port(args)
     web.configure(args)
     with Path(data_folder(), "up.lock").open("w") as lock:
         try:
@@ -109,6 +88,6 @@ def run(args: argparse.Namespace) -> int:
         except BlockingIOError as error:
             raise Refused(f"Heldout is already running from {data_folder()}.") from error
         bootstrap.start_django()
-        bootstrap.migrate()
+        starting.set_up()
         _serve(args, supervisor.stop_signal())
     return 0

@@ -7,6 +7,7 @@ import socket
 from urllib.parse import urlsplit
 
 from courseware.config.supervisor import stop_with_supervisor
+from courseware.refusal import Refused
 
 
 def _port(text: str) -> int:
@@ -15,9 +16,15 @@ def _port(text: str) -> int:
     return int(text)
 
 
+def count(text: str) -> int:
+    if not text.isdecimal() or not 0 < int(text) <= 256:
+        raise argparse.ArgumentTypeError("give a number from 1 to 256")
+    return int(text)
+
+
 def _public_url(text: str) -> str:
-    url = urlsplit(text)
-    if text and (url.scheme not in ("http", "https") or not url.hostname or url.path.strip("/")):
+    at = urlsplit(text)
+    if text and (at.scheme not in ("http", "https") or not at.hostname or at.path.strip("/")):
         raise argparse.ArgumentTypeError(
             "give a scheme and a host, as in https://marks.example.edu"
         )
@@ -37,11 +44,35 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         default=os.environ.get("HELDOUT_PUBLIC_URL", ""),
         help="the address that people use, such as that of an HTTPS proxy",
     )
+    parser.add_argument(
+        "--processes",
+        type=count,
+        default=min(4, max(2, cores())),
+        help="how many processes serve pages (%(default)s)",
+    )
 
 
 def listen_address(args: argparse.Namespace) -> ipaddress.IPv4Address | ipaddress.IPv6Address:
     found = socket.getaddrinfo(args.host, args.port, type=socket.SOCK_STREAM)
     return ipaddress.ip_address(min(found)[4][0])
+
+
+def claim_port(args: argparse.Namespace) -> None:
+    """The server would share a port with another of its kind, so find out now that it is free."""
+    try:
+        address = listen_address(args)
+        family = socket.AF_INET6 if address.version == 6 else socket.AF_INET
+        socket.create_server((str(address), args.port), family=family).close()
+    except OSError as error:
+        raise Refused(
+            f"Can't listen on {args.host} port {args.port}: {error.strerror}. "
+            "Choose another with --host or --port."
+        ) from error
+
+
+def url(args: argparse.Namespace) -> str:
+    host = socket.gethostname() if listen_address(args).is_unspecified else args.host
+    return str(args.public_url or f"http://{f'[{host}]' if ':' in host else host}:{args.port}")
 
 
 def configure(args: argparse.Namespace) -> None:
@@ -52,6 +83,19 @@ def configure(args: argparse.Namespace) -> None:
     os.environ.setdefault("HELDOUT_ALLOWED_HOSTS", "*" if unknown else str(address))
 
 
+def _set_up(args: argparse.Namespace) -> None:
+    from django.db import connection
+
+    from courseware.config import bootstrap, starting
+
+    claim_port(args)
+    starting.set_up()
+    with bootstrap.database_errors_refused():
+        ways_in = starting.first_administrator(url(args))
+    connection.close()  # before the server forks
+    print(f"Heldout is starting at {url(args)}", *ways_in, sep="\n", flush=True)
+
+
 def run(args: argparse.Namespace) -> int:
     from granian import Granian
     from granian.constants import Interfaces
@@ -59,17 +103,21 @@ def run(args: argparse.Namespace) -> int:
 
     from courseware.config import bootstrap
 
-    stop_with_supervisor()
+    supervised = stop_with_supervisor()
     configure(args)
     bootstrap.start_django()
+    from courseware.config.lanes import THREADS
+
+    if not supervised:
+        _set_up(args)
     bootstrap.collect_static()
     Granian(
         "courseware.config.wsgi:application",
         address=str(listen_address(args)),
         port=args.port,
         interface=Interfaces.WSGI,
-        workers=min(4, max(2, cores())),
-        blocking_threads=1,
+        workers=args.processes,
+        blocking_threads=THREADS,
         backlog=8192,
         backpressure_timeout=10_000,
         websockets=False,

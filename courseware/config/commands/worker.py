@@ -3,42 +3,60 @@
 import argparse
 import gc
 import os
+import sys
+import threading
+import time
 import warnings
 
-from courseware.config.commands.web import cores
+from courseware.config.commands.web import cores, count
 from courseware.config.supervisor import stop_with_supervisor
-
-
-def _count(text: str) -> int:
-    if not text.isdecimal() or not 0 < int(text) <= 256:
-        raise argparse.ArgumentTypeError("give a number from 1 to 256")
-    return int(text)
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--slots",
-        type=_count,
+        type=count,
         default=min(4, cores()),
         help="how many submissions to grade at once (%(default)s)",
     )
 
 
-def run(args: argparse.Namespace) -> int:
-    from courseware.config import bootstrap
+def _stop_without_slots() -> None:
+    """Celery replaces no slot while Redis is away. Whatever runs this command will start anew."""
+    from billiard.process import active_children
 
-    stop_with_supervisor()
-    os.nice(10)  # pages come before grading
+    seen, missed = False, 0
+    while missed < 3:
+        time.sleep(1)
+        missed = 0 if active_children() else missed + seen
+        seen = seen or bool(active_children())
+    print("heldout: Every slot of this worker has stopped.", file=sys.stderr)
+    os._exit(1)
+
+
+def run(args: argparse.Namespace) -> int:
+    from courseware.config import bootstrap, starting
+
+    supervised = stop_with_supervisor()
     os.environ |= {"CELERY_SKIP_CHECKS": "1", "OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
     bootstrap.start_django()
+    if not supervised:
+        starting.set_up()
+    os.nice(10)  # pages come before grading
+    from celery.apps import worker
     from celery.exceptions import SecurityWarning
-    from django.utils.module_loading import autodiscover_modules
+    from django.conf import settings
 
+    from courseware.jobs import runner
     from courseware.jobs.celery import app
 
-    autodiscover_modules("work")  # before the slots fork, so that they share it
+    starting.drop_locks_when_frozen(settings.JOB_LEASE)
+    runner.find_work()  # before the slots fork, so that they share it
     gc.freeze()
     warnings.filterwarnings("ignore", category=SecurityWarning)  # submissions run in the sandbox
+    vars(worker)["safe_say"] = lambda *_: None  # its banners on stopping heed no setting
+    if settings.REDIS_URL:
+        threading.Thread(target=_stop_without_slots, daemon=True).start()
     quiet = ["--without-gossip", "--without-mingle", "--without-heartbeat"]
     app.worker_main(["--quiet", "worker", f"--concurrency={args.slots}", *quiet])
     return 0

@@ -7,6 +7,15 @@ import environ
 
 from courseware.refusal import Refused
 
+# A database host that vanishes without a word is given up after about 15 seconds.
+PATIENCE = {
+    "connect_timeout": 5,
+    "keepalives_idle": 6,
+    "keepalives_interval": 3,
+    "keepalives_count": 3,
+    "tcp_user_timeout": 15_000,
+}
+
 
 def _wrong(variable: str, example: str) -> Refused:
     return Refused(
@@ -25,8 +34,12 @@ def postgresql(url: str) -> dict[str, Any]:
         raise wrong from None
     if not database["NAME"]:
         raise wrong
-    options = {"connect_timeout": 5} | database.get("OPTIONS", {})
-    return database | {"CONN_MAX_AGE": None, "CONN_HEALTH_CHECKS": True, "OPTIONS": options}
+    return database | {
+        "ENGINE": "courseware.config.postgresql",
+        "CONN_MAX_AGE": None,
+        "CONN_HEALTH_CHECKS": True,
+        "OPTIONS": PATIENCE | database.get("OPTIONS", {}),
+    }
 
 
 def redis(url: str) -> str:

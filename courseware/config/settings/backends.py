@@ -9,6 +9,14 @@ from django.utils.functional import SimpleLazyObject
 from courseware.config import secret_key
 from courseware.config.settings import addresses
 from courseware.config.settings.site import DATA_DIR
+from courseware.refusal import Refused
+
+
+def _lease(text: str) -> int:
+    if not (text.isdecimal() and 2 <= int(text) <= 600):
+        raise Refused("HELDOUT_LEASE_SECONDS must be a whole number from 2 to 600.")
+    return int(text)
+
 
 env = environ.Env()
 DATABASES: dict[str, dict[str, Any]]
@@ -16,20 +24,13 @@ STORAGES: dict[str, dict[str, Any]]
 CELERY_BROKER_TRANSPORT_OPTIONS: dict[str, Any]
 
 DATABASE_URL: str = env.str("HELDOUT_DATABASE_URL", default="")
-if DATABASE_URL:
-    DATABASES = {"default": addresses.postgresql(DATABASE_URL)}
-else:
-    DATABASES = {
-        "default": {
-            "ENGINE": "courseware.config.sqlite",
-            "NAME": DATA_DIR / "heldout.sqlite3",
-            "CONN_MAX_AGE": None,
-            "OPTIONS": {
-                "timeout": 20,
-                "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
-            },
-        }
-    }
+EMBEDDED: dict[str, Any] = {
+    "ENGINE": "courseware.config.sqlite",
+    "NAME": DATA_DIR / "heldout.sqlite3",
+    "CONN_MAX_AGE": None,
+    "OPTIONS": {"timeout": 20, "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL"},
+}
+DATABASES = {"default": addresses.postgresql(DATABASE_URL) if DATABASE_URL else dict(EMBEDDED)}
 SECRET_KEY = SimpleLazyObject(secret_key.read) if DATABASE_URL else secret_key.in_folder(DATA_DIR)
 
 S3_URL: str = env.str("HELDOUT_S3_URL", default="")
@@ -63,7 +64,7 @@ else:
         "control_folder": str(DATA_DIR / "broker"),
         "polling_interval": 0.02,
     }
-JOB_LEASE = timedelta(seconds=12)
+JOB_LEASE = timedelta(seconds=_lease(env.str("HELDOUT_LEASE_SECONDS", default="") or "12"))
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None  # a worker sweeps until the broker is back
 CELERY_TASK_IGNORE_RESULT = True
 CELERY_TASK_PUBLISH_RETRY = False

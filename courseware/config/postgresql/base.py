@@ -1,0 +1,18 @@
+"""Django's PostgreSQL backend, but the check on a kept connection costs no round trip.
+
+An idle connection has nothing to read. A server that stops says so, or closes the socket, and the
+kernel's keepalives break one that has gone silent. So it is enough to look at the socket.
+"""
+
+import select
+
+from django.db.backends.postgresql import base
+
+
+class DatabaseWrapper(base.DatabaseWrapper):
+    def is_usable(self) -> bool:
+        if self.connection is None or self.connection.closed:
+            return False
+        socket = select.poll()
+        socket.register(self.connection.fileno(), select.POLLIN)
+        return not (self.errors_occurred or socket.poll(0)) or super().is_usable()

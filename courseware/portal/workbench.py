@@ -61,7 +61,7 @@ def private_released(at: Desk, now: datetime) -> bool:
     return Releases(at.student.course, [at.assessment], now).of(at.assessment).private
 
 
-def history_context(at: Desk, now: datetime, private: bool) -> dict[str, Any]:
+def history_context(at: Desk, now: datetime, private: bool, listed: int = LISTED) -> dict[str, Any]:
     every_attempt = counting.reported(at.entrant.submissions.filter(task=at.task), at.assessment)
     entries = [e for e in every_attempt if e.attempt == (at.attempt.id if at.attempt else None)]
     counted = counting.counted(entries, at.penalty)
@@ -92,7 +92,7 @@ def history_context(at: Desk, now: datetime, private: bool) -> dict[str, Any]:
                 "counts": entry.id == counts,
             }
             for number, entry in reversed(numbered)
-            if number > len(entries) - LISTED or entry.id == counts
+            if number > len(entries) - listed or entry.id == counts
         ],
     }
 

@@ -16,8 +16,10 @@ import resource
 import signal
 import time
 from collections import Counter, defaultdict
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
-from serving import Client, Scene, percentile, report, running_site
+from serving import Client, Scene, Site, percentile, report
 
 SAVE_EVERY, PULSE_EVERY, START_WITHIN, PAPER_WITHIN, RETRY_AFTER = 5, 15, 10, 30, 2
 BANK = 5000
@@ -159,10 +161,15 @@ def main():
         "--seconds", type=int, default=45, help="from the last start to the hand-in"
     )
     parser.add_argument("--kill", action="store_true", help="SIGKILL the web server half way")
+    parser.add_argument("--cluster", action="store_true", help="on PostgreSQL, Redis and S3")
     parser.add_argument("--json", action="store_true")
     args = parser.parse_args()
     resource.setrlimit(resource.RLIMIT_NOFILE, (resource.getrlimit(resource.RLIMIT_NOFILE)[1],) * 2)
-    with running_site() as site, Scene(site, "exam_scene") as scene:
+    with (
+        TemporaryDirectory() as folder,
+        Site(Path(folder), cluster=args.cluster) as site,
+        Scene(site, "exam_scene") as scene,
+    ):
         other = scene("neighbour", min(1000, args.students))
         site.wait_until_idle()
         room = Room(site, scene("sitting", args.students), args)
@@ -175,6 +182,7 @@ def main():
         room.errors["not handed in"] = args.students - len(site.rows(handed_in))
         figures = {
             "students": args.students,
+            "cluster": args.cluster,
             "errors": room.errors.total(),
             "lost_answers": lost_answers(site, room.acknowledged),
             "saves": len(room.acknowledged),

@@ -1,6 +1,6 @@
 """Row locks, and the one order in which every transaction takes them.
 
-    Job, Heartbeat, Course, Question, Task, Assessment, Enrolment, Rubric, Attempt
+    Job, Heartbeat, Course, usernames, Question, Task, Assessment, Enrolment, Rubric, Attempt
 
 Skip any, but never go back, and take all the rows of one kind at once. A row's lock stands for
 what hangs from it, which then needs none of its own:
@@ -25,6 +25,8 @@ from django.db import connection
 from django.db.models import Model, QuerySet
 
 from courseware.prepared import Prepared, Statement, together
+
+USERNAMES = 7_001  # names an advisory lock
 
 
 def _locking(rows: QuerySet[Any]) -> QuerySet[Any, Any]:
@@ -56,3 +58,9 @@ def lock_all(rows: QuerySet[Any]) -> None:
     """In order of id."""
     if connection.features.has_select_for_update:
         list(_locking(rows))
+
+
+def lock_usernames() -> None:
+    """Keep free names free. They have no row to lock."""
+    if connection.vendor == "postgresql":
+        together(Statement("SELECT pg_advisory_xact_lock(%s)", [USERNAMES]))

@@ -17,6 +17,7 @@ from courseware.assessments.models import Assessment, Team, TeamMember
 from courseware.assessments.timetable import timetable_of
 from courseware.courses import audit
 from courseware.courses.models import Enrolment, Role
+from courseware.courses.names import BY_NAME
 from courseware.refusal import Refused
 
 MAX_NAME = 60
@@ -46,7 +47,7 @@ def students_by_team(assessment: Assessment) -> QuerySet[Enrolment]:
     name = assessment.team_members.filter(student=OuterRef("id")).values("team__name")
     students = Enrolment.objects.filter(course=assessment.course_id, role=Role.STUDENT, active=True)
     listed = students.select_related("user").annotate(team=Subquery(name))
-    return listed.order_by(F("team").asc(nulls_last=True), "user__last_name", "id")
+    return listed.order_by(F("team").asc(nulls_last=True), *BY_NAME)
 
 
 def _have_worked(assessment: Assessment, students: list[Enrolment]) -> bool:

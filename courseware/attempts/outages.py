@@ -5,7 +5,6 @@ timed attempt that was under way, before any request can find the attempt overdu
 workers and commands expire attempts only up to the last heartbeat, so an outage never ends one.
 """
 
-import logging
 import threading
 import time
 from datetime import datetime, timedelta
@@ -15,11 +14,10 @@ from django.utils import timezone
 
 from courseware.attempts.models import Attempt, Heartbeat
 from courseware.attempts.timing import add_time
+from courseware.jobs.outages import report
 
 INTERVAL = timedelta(seconds=2)
 OUTAGE = 2 * INTERVAL
-
-log = logging.getLogger(__name__)
 
 
 @transaction.atomic
@@ -46,7 +44,8 @@ class Pulse:
         self._beaten: datetime | None = None
 
     def start(self) -> None:
-        self._beat()
+        """It touches no database, so a web process can start while that is away."""
+        self._beaten = timezone.now() - 2 * OUTAGE
         threading.Thread(target=self._keep_beating, daemon=True).start()
 
     def catch_up(self) -> None:
@@ -60,12 +59,12 @@ class Pulse:
 
     def _keep_beating(self) -> None:
         while True:
-            time.sleep(INTERVAL.total_seconds())
             try:
                 close_old_connections()
                 self._beat()
-            except Exception:
-                log.exception("Could not record the heartbeat")
+            except Exception as error:
+                report(error, "The heartbeat")
+            time.sleep(INTERVAL.total_seconds())
 
 
 pulse = Pulse()

@@ -34,7 +34,7 @@ def _under_way(attempts: QuerySet[Attempt]) -> QuerySet[Attempt]:
 @brief_transaction()
 def add_time(attempts: QuerySet[Attempt], seconds: float, at: datetime, why: str) -> int:
     """Lengthen the section that each attempt under way is in at that moment."""
-    found = _under_way(attempts).only("clock_data")
+    found = _under_way(attempts).only("clock_data", "assessment", "student", "sitting")
     changes = [(attempt, attempt.clock.adding(seconds, at.timestamp())) for attempt in found]
     _reset(changes, f"{seconds / 60:.3g} minutes added: {why}", at)
     return len(changes)

@@ -20,7 +20,7 @@ def grader() -> Grader:
 
 @lru_cache(maxsize=8)
 def prepared(digest: str) -> Prepared:
-    return Prepared.from_bytes(files.get(digest))
+    return Prepared.from_bytes(files.cached(digest))
 
 
 def generate(version: QuestionVersion, seeds: list[int]) -> list[tuple[int, questions.Variant]]:

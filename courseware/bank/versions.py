@@ -160,7 +160,7 @@ def switch_task(course: Course, folder: authored.TaskFolder) -> TaskVersion:
     """Make a version from files that are already stored, and have it prepared."""
     task, _ = Task.objects.get_or_create(course=course, slug=folder.slug)
     lock(task)
-    task.title = folder.task.title
+    task.title = folder.task.title[:200]
     task.latest = version = TaskVersion.objects.create(task=task, sources=task_sources(folder))
     task.save(update_fields=["title", "latest"])
     enqueue_once("prepare", [version.id], Priority.CONTENT)

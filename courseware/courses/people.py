@@ -18,7 +18,8 @@ from courseware.accounts import codes, usernames
 from courseware.accounts.models import User
 from courseware.courses import audit
 from courseware.courses.models import Course, Enrolment, Role
-from courseware.locks import lock
+from courseware.courses.names import BY_NAME
+from courseware.locks import lock, lock_usernames
 from courseware.refusal import Refused
 
 MAX_PEOPLE = 20_000
@@ -38,7 +39,7 @@ class Person:
 
 def students(course: Course) -> QuerySet[Enrolment]:
     current = course.enrolments.filter(role=Role.STUDENT, active=True).select_related("user")
-    return current.order_by("user__last_name", "user__first_name", "user__username")
+    return current.order_by(*BY_NAME)
 
 
 @transaction.atomic
@@ -111,7 +112,9 @@ def own_accounts(by: Enrolment, people: Iterable[Person]) -> dict[Person, User]:
     }
 
 
+@transaction.atomic(savepoint=False)
 def make_accounts(by: Enrolment, people: list[Person]) -> list[User]:
+    lock_usernames()
     wanted = [User.normalize_username(person.username) for person in people]
     no_password = make_password(None)
     return User.objects.bulk_create(
@@ -219,8 +222,11 @@ def giving_way(course: Course, username: str) -> User | None:
 @transaction.atomic
 def join_as_newcomer(course: Course, user: User) -> None:
     lock(course)
+    lock_usernames()
     if waiting := giving_way(course, user.username):
         [waiting.username] = usernames.free([user.username])
         waiting.save(update_fields=["username"])
+    if User.objects.filter(username=user.username).exists():
+        raise Refused("That username has just been taken. If that was you, sign in.")
     user.save()
     join(course, user)

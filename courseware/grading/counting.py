@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from datetime import datetime
 from fractions import Fraction
+from functools import lru_cache
 from typing import NamedTuple
 
 from django.db.models import BinaryField, Case, Q, QuerySet, When
@@ -18,6 +19,11 @@ from grader.scoring import ladder
 
 Penalty = Callable[[datetime], Fraction]
 NOT_THE_STUDENTS = {None, *(status for status in Status if status.owner is not Owner.STUDENT)}
+
+
+@lru_cache(maxsize=16_384)
+def _ten_thousandths(count: int) -> Fraction:
+    return Fraction(count, 10_000)
 
 
 class Entry(NamedTuple):
@@ -44,7 +50,8 @@ class Entry(NamedTuple):
     def share(self, penalty: Penalty, private: bool) -> Fraction:
         """Of the task's points."""
         mark = self.private_mark if private else self.public_mark
-        return Fraction(round((mark or 0) * 10_000), 10_000) * (1 - penalty(self.created))
+        whole, lost = _ten_thousandths(round((mark or 0) * 10_000)), penalty(self.created)
+        return whole * (1 - lost) if lost else whole
 
 
 def entries(submissions: QuerySet[Submission], laddered: Sequence[Assessment] = ()) -> list[Entry]:
@@ -92,13 +99,17 @@ def reported(submissions: QuerySet[Submission], assessment: Assessment) -> list[
 
 
 def by_student(
-    assessments: Sequence[Assessment], students: Sequence[Enrolment], task: int | None = None
+    assessments: Sequence[Assessment], students: Sequence[Enrolment] | None, task: int | None = None
 ) -> defaultdict[tuple[int, int], list[Entry]]:
-    """The submissions that may count for each student, by their id and the assessment's."""
-    submissions, few = Submission.objects.filter(assessment__in=assessments), len(students) <= FEW
-    team_of = memberships(assessments, students if few else None)
-    if few:
-        makers = {student.id for student in students} | {student for student, _ in team_of}
+    """The submissions that may count for each student, by their id and the assessment's.
+
+    None for `students` means everyone.
+    """
+    submissions = Submission.objects.filter(assessment__in=assessments)
+    few = students if students is not None and len(students) <= FEW else None
+    team_of = memberships(assessments, few)
+    if few is not None:
+        makers = {student.id for student in few} | {student for student, _ in team_of}
         submissions = submissions.filter(Q(student__in=makers) | Q(team__in={*team_of.values()}))
     if task:
         submissions = submissions.filter(task=task)
@@ -117,19 +128,20 @@ def by_student(
     return found
 
 
+def _rank(entry: Entry, worth: Fraction | None = None) -> tuple[Fraction | float, ...]:
+    mark = (entry.public_mark or 0) if worth is None else worth
+    return entry.picked, mark, entry.merit or 0, not entry.held, -entry.id
+
+
 def counted(made: Iterable[Entry], penalty: Penalty) -> Entry | None:
     """The pick, else the best on public rows after any late penalty. The earlier wins a tie."""
     scored = [entry for entry in made if entry.status == Status.SCORED]
-
-    def best(worth: Callable[[Entry], Fraction | float]) -> Entry:
-        return max(scored, key=lambda e: (e.picked, worth(e), e.merit or 0, not e.held, -e.id))
-
-    if not scored:
-        return None
-    leader = best(lambda entry: entry.public_mark or 0)
+    if len(scored) <= 1:
+        return scored[0] if scored else None
+    leader = max(scored, key=_rank)
     if not penalty(leader.created):  # a penalty can only set the others further back
         return leader
-    return best(lambda entry: entry.share(penalty, private=False))
+    return max(scored, key=lambda entry: _rank(entry, entry.share(penalty, private=False)))
 
 
 def unsettled(made: Sequence[Entry]) -> bool:

@@ -27,6 +27,9 @@ class Submission(models.Model):
     file = models.CharField(max_length=64)
     is_check = models.BooleanField(default=False, help_text="Runs the open phase alone, for free.")
     created = models.DateTimeField(default=timezone.now)
+    resend_key = models.CharField(
+        max_length=64, blank=True, default="", db_default="", help_text="The same when sent again."
+    )
 
     job = models.OneToOneField(Job, models.SET_NULL, null=True, related_name="+")
     result = models.OneToOneField("Result", models.PROTECT, null=True, related_name="current_for")

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 from fractions import Fraction
 from functools import cached_property
+from hashlib import sha256
 from pathlib import PurePosixPath
 
 from django.db import transaction
@@ -36,6 +37,13 @@ _hold = Prepared(
         Enrolment.objects.select_for_update(no_key=True).filter(id=who).values_list("active")
     ),
     int,
+)
+
+_keyed = Prepared(
+    lambda who, work, task, key: Submission.objects.filter(
+        student=who, assessment=work, task=task, resend_key=key
+    ),
+    *(int, int, int, str),
 )
 
 
@@ -131,6 +139,13 @@ def _locked(at: Desk) -> Desk:
     return replace(at)  # which has yet to look up its team
 
 
+def _sent_before(at: Desk, key: str, content: bytes, is_check: bool) -> Submission | None:
+    keyed = _keyed(at.student.id, at.assessment.id, at.task.id, key) if key else []
+    return next(
+        (s for s in keyed if (s.file, s.is_check) == (sha256(content).hexdigest(), is_check)), None
+    )
+
+
 def submit(
     at: Desk,
     name: str,
@@ -138,15 +153,24 @@ def submit(
     is_check: bool,
     now: datetime,
     noted: Callable[[Submission], object] | None = None,
+    key: str = "",
 ) -> Submission:
-    """`noted` is called with the submission in the transaction that stores it."""
+    """`noted` is called with the submission in the transaction that stores it.
+
+    The same file with the same `key` is a resend after a lost reply, and gets the first submission.
+    """
     name = "".join(filter(str.isprintable, PurePosixPath(name.replace("\\", "/")).name))[-200:]
+    key = key[:64]
+    if earlier := _sent_before(at, key, content, is_check):
+        return earlier
     _vet(at, name, len(content), is_check, now)
     digest = files.put(content)
     with transaction.atomic():
         if not at.task.used:
             Task.objects.filter(id=at.task.id, used=False).update(used=True)
         at = _locked(at)
+        if earlier := _sent_before(at, key, content, is_check):
+            return earlier
         _vet(at, name, len(content), is_check, now)  # again, now that parallel requests must wait
         submission = Submission.objects.create(
             assessment=at.assessment,
@@ -159,6 +183,7 @@ def submit(
             is_check=is_check,
             spent=not is_check,
             created=now,
+            resend_key=key,
         )
         priority = Priority.EXAM if at.assessment.is_exam else Priority.HOMEWORK
         submission.job = enqueue("grade", submission.id, priority, owner=at.student.user_id)

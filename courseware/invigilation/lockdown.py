@@ -4,7 +4,7 @@ from django.urls import ResolverMatch, reverse
 
 from courseware.invigilation.standing import Exam
 
-ALWAYS = {"sign_in", "sign_out", "exam_code", "healthz"}
+ALWAYS = {"sign_in", "sign_out", "exam_code", "oidc_start", "oidc_return", "healthz"}
 BUSIEST = {"save", "question", "paper", "flag"}
 OF_ATTEMPT = BUSIEST | {"pulse", "attempt", "summary", "hand_in"}
 ENTRANCE = {"assessment", "start"}

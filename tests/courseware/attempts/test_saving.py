@@ -48,6 +48,19 @@ def test_a_page_that_missed_a_reply_can_still_save_and_a_repeat_changes_nothing(
     assert save(attempt, "2", 0, "page", 2) == "saved"
     assert save(attempt, "2", 0, "page", 2) == "saved"
     assert attempt.slots.get(position=NUMBER).revision == 2
+    assert Answer.objects.count() == 2
+
+
+def test_an_attempt_keeps_only_so_many_saves_that_do_not_stand(attempt, monkeypatch):
+    monkeypatch.setattr(saving, "MAX_HELD_BACK", 2)
+    assert [save(attempt, text, 0) for text in "123"] == ["saved", "conflict", "conflict"]
+    with pytest.raises(Refused, match="at most 2 such saves"):
+        save(attempt, "4", 0)
+    assert save(attempt, "5", 1) == "saved"
+    doing.hand_in(attempt)
+    with pytest.raises(Refused, match="not stored"):
+        doing.answer(attempt, 1)
+    assert Answer.objects.count() == 4
 
 
 def test_a_request_in_flight_at_the_deadline_counts_and_a_later_one_waits_for_staff(

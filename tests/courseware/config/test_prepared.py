@@ -1,7 +1,7 @@
 from django.forms.models import model_to_dict
 
 from courseware.attempts.models import Event, Slot
-from courseware.prepared import Prepared, insert, update
+from courseware.prepared import Prepared, insert, together, update, updating
 from tests.courseware import doing
 
 
@@ -37,3 +37,10 @@ def test_prepared_writes_store_what_the_orm_reads_back(world):
         ({"a": "é"}, False),
         ({}, False),
     ]
+
+
+def test_statements_sent_together_run_in_order_and_each_gives_its_own_rows(world):
+    slot, read = doing.start(world.quiz, world.student).slots.first(), Prepared(slots, int, str)
+    slot.state = "%s';"
+    changed = read.given(slot.attempt_id, slot.state)
+    assert together(changed, updating(slot, "state"), changed) == [[], [], [slot]]

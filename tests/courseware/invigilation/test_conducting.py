@@ -5,6 +5,7 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
+from courseware.invigilation import conducting
 from tests.courseware import cast, doing
 from tests.courseware.invigilation.hall import JSON, begin, events, of, pulse, save, url
 
@@ -107,3 +108,16 @@ def test_the_live_view_makes_no_more_queries_for_a_larger_room(world, as_):
             staff.get(url(world, "teach:invigilate", "exam"), **JSON)
         counts.append(len(made))
     assert counts[0] == counts[1]
+
+
+def test_time_for_a_whole_room_takes_no_more_queries_than_for_two(world):
+    counts = []
+    for room in ([world.student, world.classmate], [world.assistant, world.instructor]):
+        for who in room:
+            doing.start(world.exam, who)
+        with CaptureQueriesContext(connection) as queries:
+            conducting.add_time(
+                world.instructor, world.exam.attempts.all(), 5, "Alarm", timezone.now()
+            )
+        counts.append(len(queries))
+    assert counts[1] <= counts[0]

@@ -2,6 +2,8 @@ from datetime import timedelta
 
 import pytest
 import time_machine
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
 from courseware.invigilation import devices, networks
@@ -60,6 +62,15 @@ def test_a_save_from_outside_is_refused_logged_once_and_taken_back_in_the_room(w
         "Device 1 at 192.0.2.7: allowed",
         "Device 1 at 198.51.100.9: outside the room",
     ]
+
+
+def test_a_start_notes_its_device_so_that_the_first_page_writes_nothing(world, as_):
+    client = as_(world.student)
+    first_page = client.post(url(world, "start", "exam")).url
+    assert events(world.exam.attempts.get()) == ["Device 1 at 127.0.0.1: allowed"]
+    with CaptureQueriesContext(connection) as queries:
+        assert client.get(first_page).status_code == 200
+    assert {query["sql"].split()[0] for query in queries} == {"SELECT"}
 
 
 def test_a_second_device_is_let_in_and_shown_by_default(world, as_):

@@ -1,1 +1,1 @@
-"""People, their passwords and one-time sign-in codes."""
+"""People, and the ways in which they prove who they are."""

@@ -5,17 +5,21 @@ from dataclasses import dataclass
 from datetime import timedelta
 from hashlib import sha256
 
-from django.db import transaction
+from django.db import IntegrityError, transaction
 from django.db.models import QuerySet
+from django.dispatch import Signal
 from django.utils import timezone
 from django.utils.crypto import get_random_string
 
-from courseware.accounts.models import SignInCode, User
+from courseware.accounts.models import Identity, SignInCode, User
 from courseware.refusal import Refused
 
 ALPHABET = "ABCDEFGHJKMNPQRSTUVWXYZ23456789"  # nothing that looks like something else
 LIFETIME = timedelta(days=14)
 UNKNOWN = "That code is wrong, used or out of date. Ask whoever gave it to you for a new one."
+
+# Sent with the user, inside the transaction, when an account may have passed into new hands.
+changed_hands = Signal()
 
 
 def new_code(groups: int = 3) -> str:
@@ -44,12 +48,20 @@ class Terms:
 WHOLE_ACCOUNT = Terms()
 
 
+def lock(*users: User) -> None:
+    """Changes to the ways into an account take turns, until the transaction ends."""
+    rows = User.objects.filter(id__in=[user.id for user in users]).order_by("id")
+    list(rows.select_for_update(no_key=True).values_list("id"))
+
+
 @transaction.atomic
 def store(given: list[tuple[User, str]], terms: Terms) -> None:
     """Each code replaces its user's earlier one for the same course, sent the same way."""
     same = {"course_id": terms.course_id, "mailed": terms.mailed}
     expires = timezone.now() + terms.lifetime
-    SignInCode.objects.filter(user__in=[user for user, _ in given], **same).delete()
+    users = [user for user, _ in given]
+    lock(*users)
+    SignInCode.objects.filter(user__in=users, **same).delete()
     SignInCode.objects.bulk_create(
         SignInCode(
             digest=digest(code), user=user, expires=expires, issued_by_id=terms.issued_by_id, **same
@@ -95,14 +107,35 @@ def spend(code: SignInCode) -> None:
         raise Refused(UNKNOWN)
 
 
+def end_other_ways_in(user: User) -> None:
+    """All but the password and the second factor."""
+    SignInCode.objects.filter(user=user).delete()
+    Identity.objects.filter(user=user).delete()
+    changed_hands.send(User, user=user)
+
+
 @transaction.atomic
 def redeem(code: SignInCode, user: User) -> None:
     """Save the account with its new password, which ends every other way into it."""
+    if user.id:
+        lock(user)
     spend(code)
     if code.user_id is None:
         user.is_staff = user.is_superuser = True
     user.failed_sign_ins, user.locked_until = 0, None
-    user.save()
+    # The rest of an existing account may have changed since it was read.
+    ours = ["password", "email", "email_from_staff", "vouched_by"]
+    try:
+        user.save(update_fields=[*ours, "failed_sign_ins", "locked_until"] if user.id else None)
+    except IntegrityError:
+        raise Refused("Somebody has just taken that username. Try again.") from None
+    end_other_ways_in(user)
+
+
+@transaction.atomic
+def set_own_password(user: User, hashed: str) -> None:
+    user.password = hashed
+    user.save(update_fields=["password"])
     SignInCode.objects.filter(user=user).delete()
 
 

@@ -11,8 +11,12 @@ _by_key = Prepared(lambda key: Session.objects.filter(session_key=key), str)
 
 class SessionStore(db.SessionStore):
     def _get_session_from_db(self) -> Session | None:
-        session = _by_key.first((self.session_key or "").replace("\0", ""))
+        session = _by_key.first(self.session_key or "")
         if session and session.expire_date > timezone.now():
             return session
         self._session_key = None
         return None
+
+    def _validate_session_key(self, key: str | None) -> bool:
+        """A cookie can hold a NUL, which PostgreSQL refuses in any query."""
+        return key is not None and len(key) >= 8 and key.isalnum()

@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from courseware.accounts.models import User
+from courseware.accounts.models import MAX_USERNAME, User
 
 STEM = 140  # characters, which leaves room for a number
 
@@ -10,7 +10,7 @@ STEM = 140  # characters, which leaves room for a number
 def free(wanted: list[str]) -> list[str]:
     """Each name itself, or else with a number after it. No two are the same."""
     given: dict[int, str] = {}
-    offers, tried = dict(enumerate(wanted)), Counter[str]()
+    offers, tried = dict(enumerate(name[:MAX_USERNAME] for name in wanted)), Counter[str]()
     rounds = 0
     while offers:
         found = User.objects.filter(username__in=offers.values())

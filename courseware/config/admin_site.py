@@ -7,13 +7,19 @@ here. Hidden labels, keys, private scores and secrets are not shown at all.
 from typing import Any
 
 from django import forms
-from django.contrib import admin
+from django.contrib import admin, messages
 from django.contrib.auth.admin import UserAdmin
-from django.contrib.auth.models import Group
-from django.db.models import Model
-from django.http import HttpRequest
+from django.contrib.auth.decorators import login_not_required
+from django.contrib.auth.views import redirect_to_login
+from django.db.models import Model, QuerySet
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.urls import reverse
+from django.utils.decorators import method_decorator
+from django.utils.html import format_html
 
-from courseware.accounts.models import User
+from courseware.accounts import identities, two_factor
+from courseware.accounts.models import Identity, User
 from courseware.assessments.models import Assessment
 from courseware.courses import people
 from courseware.courses.models import AuditEntry, Course, Enrolment, Role
@@ -25,6 +31,19 @@ LISTED: dict[type[Model], tuple[str, ...]] = {
     AuditEntry: ("at", "course", "by", "what"),
     Job: ("id", "kind", "state", "priority", "tries", "created", "finished"),
 }
+
+
+class Site(admin.AdminSite):
+    """It has no pages of its own for signing in or changing one's password."""
+
+    site_header = site_title = "Heldout administration"
+
+    @method_decorator(login_not_required)
+    def login(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
+        return redirect_to_login(request.GET.get("next") or reverse("admin:index"))
+
+    def password_change(self, request: HttpRequest, extra_context: Any = None) -> Any:
+        return redirect("change_password")
 
 
 class Permanent(admin.ModelAdmin[Any]):
@@ -43,19 +62,62 @@ class ReadOnly(Permanent):
 class Accounts(Permanent, UserAdmin[User]):
     """An account is made inactive, never deleted, so that its work is kept."""
 
-    list_display = ("username", "first_name", "last_name", "can_teach", "is_superuser", "is_active")
-    list_filter = ("can_teach", "is_superuser", "is_active")
+    list_filter = ("can_teach", "is_superuser", "two_factor", "is_active")
+    list_display = ("username", "first_name", "last_name", *list_filter)
+    readonly_fields = ("own_password", "two_factor", "university")
+    actions = ("reset_two_factor", "disconnect")
     filter_horizontal = ()
     fieldsets = (
-        (None, {"fields": ("username", "password")}),
+        (None, {"fields": ("username",)}),
+        ("Signing in", {"fields": readonly_fields}),
         ("Person", {"fields": ("first_name", "last_name", "email", "student_id")}),
         ("Rights", {"fields": ("is_active", "can_teach", "is_superuser")}),
     )
-    add_fieldsets = ((None, {"fields": ("username", "password1", "password2", "can_teach")}),)
+    add_fieldsets = (
+        (None, {"fields": ("username", "email", "can_teach")}),
+        ("Signing in", {"fields": ("usable_password", "password1", "password2")}),
+    )
+
+    @admin.display(description="Password")
+    def own_password(self, user: User) -> str:
+        url = reverse("admin:auth_user_password_change", args=[user.id])
+        state = "Chosen" if user.has_password else "None"
+        return format_html('{}. <a href="{}">Set a new one</a>', state, url)
+
+    @admin.display(description="University sign-in")
+    def university(self, user: User) -> str:
+        identity = Identity.objects.filter(user=user).first()
+        return f"{identity.name or identity.subject} at {identity.issuer}" if identity else "None"
+
+    def _others(self, request: HttpRequest, chosen: QuerySet[User]) -> QuerySet[User]:
+        if chosen.filter(id=request.user.pk or 0).exists():
+            advice = "Your own account was left as it is. Change it on your account page."
+            self.message_user(request, advice, messages.WARNING)
+        return chosen.exclude(id=request.user.pk or 0)
+
+    def _record(self, request: HttpRequest, user: User, what: str) -> None:
+        self.log_change(request, user, f"{what}.")
+        self.message_user(request, f"{what} for {user.username}, who is signed out.")
+
+    @admin.action(description="Turn off two-factor sign-in", permissions=["change"])
+    def reset_two_factor(self, request: HttpRequest, chosen: QuerySet[User]) -> None:
+        for user in self._others(request, chosen).filter(two_factor=True):
+            two_factor.turn_off(user)
+            self._record(request, user, "Turned off two-factor sign-in")
+
+    @admin.action(description="Disconnect the university sign-in", permissions=["change"])
+    def disconnect(self, request: HttpRequest, chosen: QuerySet[User]) -> None:
+        for user in self._others(request, chosen).exclude(identity=None):
+            identities.disconnect(user)
+            self._record(request, user, "Disconnected the university sign-in")
 
     def save_model(self, request: HttpRequest, obj: User, form: Any, change: bool) -> None:
         obj.is_staff = obj.is_superuser
-        obj.save()
+        if "email" in form.changed_data:
+            obj.email_from_staff = False
+        # Only what was edited, so that a sign-in at the same moment is not undone.
+        edited = [name for name in form.changed_data if name != "password"]
+        obj.save(update_fields=[*edited, "is_staff", "email_from_staff"] if change else None)
 
 
 class Enrolments(Permanent):
@@ -78,9 +140,7 @@ class Enrolments(Permanent):
         AuditEntry.objects.create(course=obj.course, by_id=request.user.pk, what=what)
 
 
-site = admin.site
-site.site_header = site.site_title = "Heldout administration"
-site.unregister(Group)
+site = Site()
 site.register(User, Accounts)
 site.register(Enrolment, Enrolments)
 for model, columns in LISTED.items():

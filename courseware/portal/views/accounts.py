@@ -1,40 +1,67 @@
 """Signing in, one-time codes, join codes and password resets."""
 
+from typing import Any
+
 from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth import login
 from django.contrib.auth import views as auth
 from django.contrib.auth.decorators import login_not_required
-from django.contrib.auth.forms import PasswordChangeForm
+from django.contrib.auth.forms import AuthenticationForm
+from django.db import IntegrityError
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django.urls import path, reverse, reverse_lazy
+from django.urls import path, reverse
 from django.utils import timezone
 
-from courseware.accounts import codes
+from courseware.accounts import codes, holding
 from courseware.accounts.models import SignInCode, User
 from courseware.courses import people
 from courseware.invigilation import passes
-from courseware.portal.account_forms import EmailForm, JoinForm, ResetForm, WelcomeForm
+from courseware.portal import arrivals, proof
+from courseware.portal.account_forms import JoinForm, ResetForm, SecondFactorForm, WelcomeForm
+from courseware.portal.entering import next_of, onward
 from courseware.portal.forms import CodeForm, NewAccountForm, SignInForm
 from courseware.rosters import claiming, resets
 from courseware.ui.forms import posted, refusals_on
 
 
-def _sends_mail() -> bool:
-    return bool(settings.EMAIL_ENABLED)
+class SignIn(auth.LoginView):
+    template_name = "portal/sign_in.html"
+    form_class = SignInForm
+
+    def get(self, request: HttpRequest, *args: Any, **named: Any) -> HttpResponse:
+        if holding.held_user(request):
+            return onward(request, next_of(request))
+        return super().get(request, *args, **named)
+
+    def get_context_data(self, **context: Any) -> dict[str, Any]:
+        university = settings.OIDC_LABEL if settings.OIDC_ISSUER else ""
+        connecting = university and self.get_redirect_url() == reverse("oidc_connect")
+        ours = {"university": university, "connecting": connecting}
+        return super().get_context_data(sends_mail=settings.EMAIL_ENABLED, **ours, **context)
+
+    def form_valid(self, form: AuthenticationForm) -> HttpResponse:
+        login(self.request, form.get_user())
+        if arrivals.visitor(self.request):  # so that connecting doesn't ask for the password again
+            proof.note(self.request, form.get_user())
+        return onward(self.request, self.get_success_url())
 
 
-class ChangePassword(auth.PasswordChangeView):
-    template_name = "portal/accounts/password.html"
-    extra_context = {"sends_mail": _sends_mail}
-    success_url = reverse_lazy("home")
-    title = "Change your password"
-
-    def form_valid(self, form: PasswordChangeForm) -> HttpResponse:
-        messages.success(self.request, "Your password was changed.")
-        SignInCode.objects.filter(user=form.user).delete()
-        return super().form_valid(form)
+@login_not_required
+def second_factor(request: HttpRequest) -> HttpResponse:
+    user, after = holding.held_user(request), next_of(request)
+    if user is None or "cancel" in request.POST:
+        if holding.HELD in request.session:
+            request.session.flush()
+        if user is None and request.method == "POST":
+            messages.error(request, "That sign-in has run out. Start again.")
+        return redirect(reverse("sign_in", query={"next": after} if after != "/" else None))
+    form = SecondFactorForm(user, posted(request))
+    if form.is_valid():
+        holding.release(request)
+        return onward(request, after)
+    return render(request, "portal/accounts/second_factor.html", {"form": form, "account": user})
 
 
 @login_not_required
@@ -79,6 +106,8 @@ def welcome(request: HttpRequest, code: str) -> HttpResponse:
         hashed = form.save(commit=False).password  # before the transaction begins
         user = claiming.choose_password(claim.code, hashed, form.cleaned_data.get("email", ""))
         login(request, user)
+        if user.two_factor and "code" in form.cleaned_data:
+            holding.release(request)
         messages.success(request, f"You are signed in. Your username is {user.username}.")
         return redirect("home")
     context = {"form": form, "claim": claim, "can_add": can_add}
@@ -101,16 +130,6 @@ def reset(request: HttpRequest) -> HttpResponse:
     return render(request, "ui/form_page.html", context)
 
 
-def own_email(request: HttpRequest) -> HttpResponse:
-    user = User.objects.get(pk=request.user.pk or 0)
-    form = EmailForm(user, posted(request))
-    if form.is_valid():
-        codes.set_own_email(user, form.cleaned_data["email"])
-        messages.success(request, "Your email address was saved.")
-        return redirect("home")
-    return render(request, "ui/form_page.html", {"form": form, "title": "Your email address"})
-
-
 @login_not_required
 def join(request: HttpRequest, code: str) -> HttpResponse:
     course, user = people.course_to_join(code), request.user
@@ -120,26 +139,21 @@ def join(request: HttpRequest, code: str) -> HttpResponse:
         return redirect("course", course.id)
     if form and form.is_valid():
         newcomer = form.save(commit=False)  # hashes the password before the transaction begins
-        people.join_as_newcomer(course, newcomer)
-        login(request, newcomer)
-        return redirect("course", course.id)
+        try:
+            people.join_as_newcomer(course, newcomer)
+        except IntegrityError:
+            form.add_error("username", "Somebody has just taken that username.")
+        else:
+            login(request, newcomer)
+            return redirect("course", course.id)
     context = {"form": form or "", "title": f"Join {course}", "verb": "Join the course"}
     return render(request, "portal/join.html", context)
 
 
 site_urlpatterns = [
-    path(
-        "sign-in/",
-        auth.LoginView.as_view(
-            template_name="portal/sign_in.html",
-            form_class=SignInForm,
-            extra_context={"sends_mail": _sends_mail},
-        ),
-        name="sign_in",
-    ),
+    path("sign-in/", SignIn.as_view(), name="sign_in"),
+    path("sign-in/second-step/", second_factor, name="second_factor"),
     path("sign-out/", auth.LogoutView.as_view(), name="sign_out"),
-    path("account/", ChangePassword.as_view(), name="account"),
-    path("account/email/", own_email, name="own_email"),
     path("reset/", reset, name="reset_password"),
     path("code/", enter_code, name="enter_code"),
     path("welcome/<slug:code>/", welcome, name="welcome"),

@@ -58,7 +58,8 @@ def submit(request: HttpRequest, me: Enrolment, slug: str, task: str) -> HttpRes
         name, content = upload.name or "", upload.read()
     else:
         name, content = "solution.py", request.POST.get("code", "").encode()
-    submission = submitting.submit(at, name, content, "check" in request.POST, now)
+    key = request.headers.get("Idempotency-Key", "")
+    submission = submitting.submit(at, name, content, "check" in request.POST, now, key=key)
     if wants_json(request):
         return JsonResponse(workbench.progress_reply(request, submission, None, now))
     return redirect("task", me.course_id, slug, task)

@@ -26,7 +26,7 @@ LARGE_BYTES = 256 * 1024
 LARGE_AT_ONCE = 16  # bodies are held in memory
 LANES = re.compile(
     r"(?P<sitting>/(attempts|practice)/\d+/.|^/static/|^/healthz)"
-    r"|(?P<crowd>/(submit|progress|start|sign-in)/$|/submissions(/\d+)?/?$)"
+    r"|(?P<crowd>/(submit|progress|start|sign-in)/$|/submissions(/\d+)?/?$|/attempts$)"
 )
 
 

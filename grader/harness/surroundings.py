@@ -12,7 +12,7 @@ from typing import Any
 
 import numpy as np
 
-from grader.harness import forbidding, magics
+from grader.harness import client, forbidding, magics
 from grader.harness.orders import Order
 
 
@@ -33,6 +33,7 @@ def arrange(names: dict[str, Any], order: Order) -> None:
         input=_input, display=display, exit=sys.exit, quit=sys.exit, get_ipython=lambda: shell
     )
     _offer_ipython(shell)
+    client.offer()
     warnings.showwarning = _show_warning
     if order.forbid:
         forbidding.forbid(order.forbid)

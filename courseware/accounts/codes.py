@@ -78,8 +78,9 @@ def issue(users: list[User], terms: Terms = WHOLE_ACCOUNT) -> list[str]:
 
 @transaction.atomic
 def issue_for_first_administrator() -> str | None:
-    SignInCode.objects.filter(user=None).delete()
+    """Each web host prints its own, and all work until one is used."""
     if User.objects.filter(is_superuser=True).exists():
+        SignInCode.objects.filter(user=None).delete()
         return None
     code = new_code(groups=6)
     SignInCode.objects.create(digest=digest(code), expires=timezone.now() + LIFETIME)
@@ -114,14 +115,30 @@ def end_other_ways_in(user: User) -> None:
     changed_hands.send(User, user=user)
 
 
+def password_saved(instance: User, created: bool, **_: object) -> None:
+    """Receives `post_save`. A password set in the admin or by a command is a reset too."""
+    if not created and vars(instance).get("_password") is not None:
+        end_other_ways_in(instance)
+
+
+def _become_first_administrator(code: SignInCode, user: User) -> None:
+    printed = SignInCode.objects.filter(user=None)
+    live = code in printed.select_for_update().order_by("id")
+    if not live or User.objects.filter(is_superuser=True).exists():
+        raise Refused(UNKNOWN)
+    printed.delete()
+    user.is_staff = user.is_superuser = True
+
+
 @transaction.atomic
 def redeem(code: SignInCode, user: User) -> None:
     """Save the account with its new password, which ends every other way into it."""
     if user.id:
         lock(user)
-    spend(code)
     if code.user_id is None:
-        user.is_staff = user.is_superuser = True
+        _become_first_administrator(code, user)
+    else:
+        spend(code)
     user.failed_sign_ins, user.locked_until = 0, None
     # The rest of an existing account may have changed since it was read.
     ours = ["password", "email", "email_from_staff", "vouched_by"]
@@ -135,7 +152,7 @@ def redeem(code: SignInCode, user: User) -> None:
 @transaction.atomic
 def set_own_password(user: User, hashed: str) -> None:
     user.password = hashed
-    user.save(update_fields=["password"])
+    User.objects.filter(id=user.id).update(password=hashed)
     SignInCode.objects.filter(user=user).delete()
 
 

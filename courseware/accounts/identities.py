@@ -52,11 +52,15 @@ def connect(user: User, visitor: Visitor) -> None:
         ) from None
 
 
+def do_without_password(user: User) -> None:
+    user.password = NO_PASSWORD + get_random_string(32)
+    user.save(update_fields=["password"])
+
+
 @transaction.atomic
 def open_account(user: User, visitor: Visitor) -> None:
     """Give a waiting account to its owner. The codes that were issued for it stop working."""
-    user.password = NO_PASSWORD + get_random_string(32)
-    user.save(update_fields=["password"])
+    do_without_password(user)
     codes.end_other_ways_in(user)
     connect(user, visitor)
 

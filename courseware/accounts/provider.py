@@ -15,7 +15,7 @@ from threading import Thread
 from typing import Any, TypeVar
 
 from authlib.common.security import is_secure_transport
-from authlib.integrations.django_client import DjangoOAuth2App
+from authlib.integrations.django_client import DjangoIntegration, DjangoOAuth2App
 from django.conf import settings
 from requests import RequestException
 
@@ -49,7 +49,7 @@ class Departure:
 
 def _app() -> Any:
     return DjangoOAuth2App(
-        None,
+        DjangoIntegration("university"),
         client_id=settings.OIDC_CLIENT_ID,
         client_secret=settings.OIDC_CLIENT_SECRET,
         server_metadata_url=f"{settings.OIDC_ISSUER.rstrip('/')}/.well-known/openid-configuration",

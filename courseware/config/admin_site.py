@@ -10,6 +10,7 @@ from django import forms
 from django.contrib import admin, messages
 from django.contrib.auth.admin import UserAdmin
 from django.contrib.auth.decorators import login_not_required
+from django.contrib.auth.forms import AdminPasswordChangeForm
 from django.contrib.auth.views import redirect_to_login
 from django.db.models import Model, QuerySet
 from django.http import HttpRequest, HttpResponse
@@ -59,6 +60,17 @@ class ReadOnly(Permanent):
         return False
 
 
+class PasswordForm(AdminPasswordChangeForm):  # type: ignore[type-arg]
+    def save(self, commit: bool = True) -> Any:
+        """A connected account that loses its password still has an owner."""
+        user = super().save(commit=False)
+        if user.has_usable_password() or not Identity.objects.filter(user=user.pk).exists():
+            user.save(update_fields=["password"])
+        else:
+            identities.do_without_password(User.objects.get(id=user.pk))
+        return user
+
+
 class Accounts(Permanent, UserAdmin[User]):
     """An account is made inactive, never deleted, so that its work is kept."""
 
@@ -66,6 +78,7 @@ class Accounts(Permanent, UserAdmin[User]):
     list_display = ("username", "first_name", "last_name", *list_filter)
     readonly_fields = ("own_password", "two_factor", "university")
     actions = ("reset_two_factor", "disconnect")
+    change_password_form = PasswordForm
     filter_horizontal = ()
     fieldsets = (
         (None, {"fields": ("username",)}),
@@ -144,4 +157,5 @@ site = Site()
 site.register(User, Accounts)
 site.register(Enrolment, Enrolments)
 for model, columns in LISTED.items():
-    site.register(model, ReadOnly, list_display=columns, fields=columns)
+    joined = [name for name in columns if model._meta.get_field(name).is_relation]
+    site.register(model, ReadOnly, list_display=columns, fields=columns, list_select_related=joined)

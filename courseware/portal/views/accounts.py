@@ -39,7 +39,10 @@ class SignIn(auth.LoginView):
         university = settings.OIDC_LABEL if settings.OIDC_ISSUER else ""
         connecting = university and self.get_redirect_url() == reverse("oidc_connect")
         ours = {"university": university, "connecting": connecting}
-        return super().get_context_data(sends_mail=settings.EMAIL_ENABLED, **ours, **context)
+        context = super().get_context_data(sends_mail=settings.EMAIL_ENABLED, **ours, **context)
+        if university and not connecting:  # the keyboard would start past the button
+            context["form"].fields["username"].widget.attrs["autofocus"] = False
+        return context
 
     def form_valid(self, form: AuthenticationForm) -> HttpResponse:
         login(self.request, form.get_user())

@@ -63,3 +63,11 @@ def test_a_waiting_account_goes_to_one_of_those_who_come_for_it_together(school)
     user, _ = listed(school.instructor)
     came = at_once(4, lambda n: recognising.open_accounts(Visitor(str(n), ADDRESS), [user.id]))
     assert (came, Identity.objects.count()) == ({"done": 1, "That is no": 3}, 1)
+
+
+def test_each_hosts_link_can_make_the_first_administrator_but_only_one_does():
+    printed = [codes.find(codes.issue_for_first_administrator()) for _ in range(4)]
+    assert SignInCode.objects.count() == 4
+    made = at_once(4, lambda n: codes.redeem(printed[n], User(username=f"administrator{n}")))
+    assert made == {"done": 1, "That code is": 3}
+    assert (User.objects.get().is_superuser, SignInCode.objects.count()) == (True, 0)

@@ -273,3 +273,16 @@ def test_signing_in_again_does_not_lift_an_exams_lockdown(world):
     assert world.exam.attempts.filter(student__user=user).exists()
     client = by_university(start="/oidc/start/?next=/account/")
     assert (who(client), client.get("/account/").status_code) == ("new", 403)
+
+
+def test_the_administrator_taking_a_password_away_keeps_the_owner_and_setting_one_resets(
+    school, administrator
+):
+    user, _ = listed(school.instructor)
+    by_university()
+    url = f"/admin/accounts/user/{user.id}/password/"
+    off = administrator.post(url, {"usable_password": "false", "unset-password": ""})
+    assert (off.status_code, who(by_university())) == (302, "new")
+    assert not people.unclaimed(school.course).exists()
+    administrator.post(url, {"usable_password": "true", "password1": PHRASE, "password2": PHRASE})
+    assert (who(with_password("new", PHRASE)), who(by_university())) == ("new", "")

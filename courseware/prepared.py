@@ -2,20 +2,23 @@
 
 Building a query costs several times what the database takes to answer it. `Prepared` builds one
 with stand-in values, notes where they fall among its parameters, and from then on only swaps them.
-`insert` and `update` likewise keep their SQL. None of them sends a model signal.
+`insert` and `update` skip the ORM too. None of them sends a model signal.
 `together` sends several statements to a database server in one round trip.
 """
 
 from collections.abc import Callable, Sequence
 from functools import cache, cached_property
-from typing import Any, Generic, NamedTuple, TypeVar
+from operator import attrgetter
+from typing import Any, Generic, NamedTuple, TypeAlias, TypeVar
 
 from django.db import DEFAULT_DB_ALIAS, connections
 from django.db.models import Field, Model, QuerySet
 from django.db.models.query import ModelIterable, get_related_populators
 
 T = TypeVar("T")
+Column: TypeAlias = "Field[Any, Any]"
 STAND_IN = 31_000  # fits any integer column, and is no constant of ours
+ROWS_AT_ONCE = 500  # in one INSERT, within any limit on its parameters
 MAX_ID = 2**63 - 1
 
 
@@ -118,48 +121,62 @@ class Prepared(Generic[T]):
         return next(iter(self(*values)), None)
 
 
-@cache
-def _statement(model: type[Model], names: tuple[str, ...]) -> tuple[str, list[Field[Any, Any]]]:
-    """An UPDATE of the fields named, or with none an INSERT."""
-    quote, table = connections[DEFAULT_DB_ALIAS].ops.quote_name, model._meta.db_table
-    fields = [
-        f for f in model._meta.concrete_fields if (f.name in names if names else f.name != "id")
-    ]
-    columns = [quote(str(field.column)) for field in fields]
-    if names:
-        changes = ", ".join(f"{column} = %s" for column in columns)
-        return f"UPDATE {quote(table)} SET {changes} WHERE id = %s", [*fields, model._meta.pk]
-    marks = ", ".join(["%s"] * len(columns))
-    return f"INSERT INTO {quote(table)} ({', '.join(columns)}) VALUES ({marks})", fields
+def _quote(name: str | None) -> str:
+    return connections[DEFAULT_DB_ALIAS].ops.quote_name(str(name))
 
 
-def _writes(rows: Sequence[Model], names: tuple[str, ...]) -> list[Statement]:
+def _marks(count: int) -> str:
+    return ", ".join(["%s"] * count)
+
+
+def _stored(rows: Sequence[Model], fields: Sequence[Column]) -> list[Any]:
     connection = connections[DEFAULT_DB_ALIAS]
-    sql, fields = _statement(type(rows[0]), names)
-    return [
-        Statement(sql, [f.get_db_prep_save(getattr(row, f.attname), connection) for f in fields])
-        for row in rows
-    ]
+    return [f.get_db_prep_save(getattr(r, f.attname), connection) for r in rows for f in fields]
 
 
-def inserting(row: Model) -> Statement:
-    return _writes([row], ())[0]
+@cache
+def _columns(model: type[Model]) -> dict[Column, str]:
+    return {f: _quote(f.column) for f in model._meta.concrete_fields if f.name != "id"}
 
 
-def updating(row: Model, *names: str) -> Statement:
-    return _writes([row], names)[0]
+def _varies(rows: Sequence[Model], field: Column) -> bool:
+    first, *rest = map(attrgetter(field.attname), rows)
+    is_json = bool(first) and isinstance(first, dict | list)  # equal, yet maybe not the same text
+    return is_json or rest.count(first) < len(rest)
 
 
-def _write_all(rows: Sequence[Model], names: tuple[str, ...]) -> None:
-    if rows:
-        writes = _writes(rows, names)
-        with connections[DEFAULT_DB_ALIAS].cursor() as cursor:
-            cursor.executemany(writes[0].sql, [each.parameters for each in writes])
+def inserting(*rows: Model) -> Statement:
+    """What the rows have in common is sent only once."""
+    columns = _columns(type(rows[0]))
+    own = [field for field in columns if len(rows) > 1 and _varies(rows, field)]
+    common = [field for field in columns if field not in own]
+    names = ", ".join(columns[field] for field in common + own)
+    chosen = ["%s"] * len(common) + [f"column{n + 1}" for n in range(len(own))]
+    values = ", ".join([f"({_marks(len(own)) or 0})"] * len(rows))
+    return Statement(
+        f"INSERT INTO {_quote(rows[0]._meta.db_table)} ({names}) "
+        f"SELECT {', '.join(chosen)} FROM (VALUES {values}) AS given",
+        _stored(rows[:1], common) + _stored(rows, own),
+    )
 
 
 def insert(*rows: Model) -> None:
     """The rows don't learn their ids."""
-    _write_all(rows, ())
+    for start in range(0, len(rows), ROWS_AT_ONCE):
+        together(inserting(*rows[start : start + ROWS_AT_ONCE]))
+
+
+@cache
+def _update(model: type[Model], names: tuple[str, ...]) -> tuple[str, list[Column]]:
+    columns = {field: quoted for field, quoted in _columns(model).items() if field.name in names}
+    changes = ", ".join(f"{column} = %s" for column in columns.values())
+    sql = f"UPDATE {_quote(model._meta.db_table)} SET {changes} WHERE id = %s"
+    return sql, [*columns, model._meta.pk]
+
+
+def updating(row: Model, *names: str) -> Statement:
+    sql, fields = _update(type(row), names)
+    return Statement(sql, _stored([row], fields))
 
 
 def update(row: Model, *names: str) -> None:
@@ -167,4 +184,6 @@ def update(row: Model, *names: str) -> None:
 
 
 def update_all(rows: Sequence[Model], *names: str) -> None:
-    _write_all(rows, names)
+    if writes := [updating(row, *names) for row in rows]:
+        with connections[DEFAULT_DB_ALIAS].cursor() as cursor:
+            cursor.executemany(writes[0].sql, [each.parameters for each in writes])

@@ -3,7 +3,6 @@
 from fractions import Fraction
 from random import Random
 
-from django.db.models import Q
 from django.dispatch import Signal
 
 from courseware.assessments.models import Assessment, Item
@@ -53,15 +52,14 @@ def draw(assessment: Assessment, student: Enrolment, number: int) -> list[Slot]:
     course, pool = student.course, pools.pool_for(assessment.purpose)
     rng = Random(course.seed("attempt", assessment.id, student.id, number))
     items = assessment.question_items
-    named = {item.question_id for item in items}
-    topics = {topic for item in items for topic in item.topics}
-    wanted = Q(id__in=named) | Q(current__topic__in=topics)
-    offered = pools.dealable(course.id, assessment.purpose, wanted, assigned=True)
-    free = [entry for entry in offered if entry.question not in named]
+    named = frozenset(item.question_id for item in items if item.question_id)
+    topics = frozenset(topic for item in items for topic in item.topics)
+    offered = {e.question: e for e in pools.assigned(course.id, assessment.purpose, named, topics)}
+    free = [entry for entry in offered.values() if entry.question not in named]
 
     def candidates(item: Item) -> list[pools.Dealable]:
         if item.question_id:
-            return [entry for entry in offered if entry.question == item.question_id]
+            return [offered[item.question_id]] if item.question_id in offered else []
         fitting = [entry for entry in free if entry.topic in item.topics]
         return rng.sample(fitting, len(fitting))
 

@@ -47,12 +47,12 @@ def _offered(student: Enrolment, scope: str, seen: list[mastery.Evidence]) -> li
     sort, _, slug = scope.partition(":")
     if scope == WEAK:
         topics = Q(current__topic__in={evidence.topic for evidence in seen})
-        found = mastery.to_review(pools.dealable(student.course_id, "practice", topics), seen)
+        found = mastery.to_review(pools.for_practice(student.course_id, topics), seen)
         if not found:
             raise Refused("You have no weak topic to review. Choose a unit to practise.")
         return found
     where = Q(current__unit=slug) if sort == "unit" else Q(current__topic=slug)
-    if found := pools.dealable(student.course_id, "practice", where):
+    if found := pools.for_practice(student.course_id, where):
         return found
     raise Refused("There are no practice questions here yet. Try again in a few seconds.")
 

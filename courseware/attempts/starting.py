@@ -29,7 +29,8 @@ _made = Prepared(lambda work, by: Attempt.objects.filter(assessment=work, studen
 _terms = Prepared(
     lambda work: Assessment.objects.filter(id=work).values_list("published", "rules"), int
 )
-_items = Prepared(
+_items = Prepared(lambda work: Item.objects.filter(assessment=work, task=None), int)
+_item_ids = Prepared(
     lambda work: Item.objects.filter(assessment=work, task=None).values_list("id"), int
 )
 _place = Prepared(
@@ -88,7 +89,7 @@ def _still_holds(
         locking(Assessment, assessment.id, shared=True),
         locking(Enrolment, student.id),
         _terms.given(assessment.id),
-        _items.given(assessment.id),
+        _item_ids.given(assessment.id),
         _place.given(student.id),
         _made.given(assessment.id, student.id),
     )
@@ -114,7 +115,8 @@ def start(
 
     `begun` is called with a new attempt in the transaction that stores it.
     """
-    made = ending.settled(_made(assessment.id, student.id), now)
+    made, items = together(_made.given(assessment.id, student.id), _items.given(assessment.id))
+    made, assessment.question_items = ending.settled(made, now), items
     if under_way := [attempt for attempt in made if not attempt.handed_in]:
         return under_way[0]
     window = timetable_of(assessment, student).current(assessment, student, now)

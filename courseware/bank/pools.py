@@ -5,18 +5,20 @@ That holds however the stock and the class grow. Only a question that homework c
 gives exams every place, and only one with no place to spare is shared.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from datetime import datetime
-from typing import NamedTuple
+from functools import lru_cache
+from itertools import chain
+from typing import Any, NamedTuple
 
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 
-from courseware.bank.models import Pool, Question, QuestionVersion, Variant
+from courseware.bank.models import Pool, Question, QuestionVersion
 from courseware.courses.models import Course, Enrolment, Unit
 from courseware.jobs.models import Priority
 from courseware.jobs.queue import enqueue_once
-from courseware.prepared import Prepared, together
+from courseware.prepared import Prepared, Statement, together
 from grader.authoring.course import Use
 from grader.authoring.references import POOLS
 
@@ -74,24 +76,22 @@ def open_units(course_id: int, now: datetime) -> QuerySet[Unit]:
     return Unit.objects.filter(course_id=course_id, retired=False).exclude(opens__gt=now)
 
 
-def dealable(course_id: int, purpose: str, where: Q, assigned: bool = False) -> list[Dealable]:
-    """The questions that work of this purpose may show, in the order they were written.
+def _allowed(course_id: int, purpose: str, where: Q) -> QuerySet[Question, Any]:
+    """In the order they were written.
 
     The latest version must allow it too, so that reserving a question takes effect at once.
-    Free practice keeps to the topics taught so far; an assessment gets what it was `assigned`.
     """
-    if purpose == "practice" and not assigned:
-        skipped = Course.objects.values_list("skipped_topics", flat=True).get(id=course_id)
-        opened = open_units(course_id, timezone.now()).values("slug")
-        where &= Q(current__unit__in=opened) & ~Q(current__topic__in=skipped)
     uses = POOLS[purpose]
     allowed = Question.objects.filter(
         where, course_id=course_id, current__use__in=uses, latest__use__in=uses
     )
     columns = ("unit", "topic", "generated", "exhausted", f"{pool_for(purpose)}_count")
-    rows = allowed.order_by("id").values_list(
+    return allowed.order_by("id").values_list(
         "id", "current", "exam_from", *(f"current__{c}" for c in columns)
     )
+
+
+def _dealable(rows: Iterable[Any], purpose: str) -> list[Dealable]:
     return [
         Dealable(
             *(question, version, unit, topic, generated),
@@ -99,6 +99,32 @@ def dealable(course_id: int, purpose: str, where: Q, assigned: bool = False) -> 
         )
         for question, version, exam_from, unit, topic, generated, exhausted, stock in rows
     ]
+
+
+def for_practice(course_id: int, where: Q) -> list[Dealable]:
+    """Free practice keeps to the topics taught so far."""
+    skipped = Course.objects.values_list("skipped_topics", flat=True).get(id=course_id)
+    opened = open_units(course_id, timezone.now()).values("slug")
+    where &= Q(current__unit__in=opened) & ~Q(current__topic__in=skipped)
+    return _dealable(_allowed(course_id, "practice", where), "practice")
+
+
+@lru_cache(maxsize=256)
+def _assigned(
+    course_id: int, purpose: str, named: frozenset[int], topics: frozenset[str]
+) -> Prepared[Any]:
+    """Only the query is kept, never its rows."""
+    where = Q(id__in=named) | Q(current__topic__in=topics)
+    return Prepared(lambda: _allowed(course_id, purpose, where))
+
+
+def assigned(
+    course_id: int, purpose: str, named: frozenset[int], topics: frozenset[str]
+) -> list[Dealable]:
+    """Of the questions named and those on these topics, what work of this purpose may show."""
+    if not POOLS[purpose] or not (named or topics):
+        return []
+    return _dealable(_assigned(course_id, purpose, named, topics)(), purpose)
 
 
 def want(versions: QuerySet[QuestionVersion], pool: Pool, count: int) -> None:
@@ -111,15 +137,13 @@ def want(versions: QuerySet[QuestionVersion], pool: Pool, count: int) -> None:
         enqueue_once("stock", ids, Priority.BULK)
 
 
-_variant_id = Prepared(
-    lambda version, pool, number: Variant.objects.filter(
-        version=version, pool=pool, number=number
-    ).values_list("id"),
-    *(int, str, int),
-)
-
-
 def variant_ids(pool: Pool, picks: Sequence[tuple[int, int]]) -> dict[int, int]:
     """For pairs of a version's id and a place in its pool, the variant's id by version."""
-    found = together(*(_variant_id.given(version, pool.value, place) for version, place in picks))
-    return {version: rows[0][0] for (version, _), rows in zip(picks, found, strict=True)}
+    if not picks:
+        return {}
+    pairs = ", ".join(["(%s, %s)"] * len(picks))
+    sql = (
+        f"SELECT version_id, id FROM (VALUES {pairs}) AS picks CROSS JOIN bank_variant "
+        "WHERE version_id = column1 AND number = column2 AND pool = %s"
+    )
+    return dict(together(Statement(sql, [*chain(*picks), pool.value], tuple))[0])

@@ -72,16 +72,6 @@ def _shelve(version: QuestionVersion, rows: list[Variant]) -> list[Variant]:
     return kept
 
 
-def _is_stocked(version: QuestionVersion) -> bool:
-    return all(version.count(pool) for pool in pools_of(version.use))
-
-
-def _stock_more(version: QuestionVersion) -> None:
-    if _shortfall(version) > 0 and not version.exhausted:
-        priority = Priority.BULK if _is_stocked(version) else Priority.FIRST_VARIANTS
-        enqueue_once("stock", [version.id], priority)
-
-
 def _stocking_failed(job: Job) -> None:
     QuestionVersion.objects.filter(id=job.subject).update(error=job.error, exhausted=True)
 
@@ -94,9 +84,7 @@ def stock(lease: Lease) -> None:
     count = min(MAX_SEEDS, max(FIRST_SEEDS, 3 * _shortfall(version)))
     if _shortfall(version) <= 0 or version.exhausted:
         with lease.finishing():
-            lock(question, version)
-            _stock_more(versions.get(id=version.id))  # in case more were wanted meanwhile
-        return
+            return
     seeds = [question.course.seed("variant", question.slug, n) for n in range(first, first + count)]
     try:
         drawn, error = engine.generate(version, seeds), ""
@@ -112,9 +100,12 @@ def stock(lease: Lease) -> None:
         version.error = error
         version.exhausted = version.seeds_used > MAX_SEEDS + PATIENCE * found
         version.save()
-        if _is_stocked(version):
+        stocked = all(version.count(pool) for pool in pools_of(version.use))
+        if stocked:
             Question.objects.filter(latest=version).update(current=version)
-        _stock_more(version)
+        if _shortfall(version) > 0 and not version.exhausted:
+            priority = Priority.BULK if stocked else Priority.FIRST_VARIANTS
+            enqueue_once("stock", [version.id], priority)
 
 
 def _preparing_failed(job: Job) -> None:

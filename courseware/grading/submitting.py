@@ -1,6 +1,5 @@
 """Taking a submission, and the student's pick among them."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 from fractions import Fraction
@@ -152,13 +151,9 @@ def submit(
     content: bytes,
     is_check: bool,
     now: datetime,
-    noted: Callable[[Submission], object] | None = None,
     key: str = "",
 ) -> Submission:
-    """`noted` is called with the submission in the transaction that stores it.
-
-    The same file with the same `key` is a resend after a lost reply, and gets the first submission.
-    """
+    """The same file with the same `key` is a resend, and gets the submission that it first made."""
     name = "".join(filter(str.isprintable, PurePosixPath(name.replace("\\", "/")).name))[-200:]
     key = key[:64]
     if earlier := _sent_before(at, key, content, is_check):
@@ -188,8 +183,6 @@ def submit(
         priority = Priority.EXAM if at.assessment.is_exam else Priority.HOMEWORK
         submission.job = enqueue("grade", submission.id, priority, owner=at.student.user_id)
         update(submission, "job")
-        if noted:
-            noted(submission)
     return submission
 
 

@@ -237,4 +237,5 @@ def test_variants_wanted_just_as_their_job_finds_nothing_to_do_are_stocked(world
     wanted = versions.get().graded_count + 1
     enqueue_once("stock", [versions.get().id], Priority.BULK)
     overlap(lambda: pools.want(versions, Pool.GRADED, wanted), drain)
+    drain()
     assert versions.get().graded_count >= wanted

@@ -1,3 +1,6 @@
+from fractions import Fraction
+
+import pytest
 from django.forms.models import model_to_dict
 
 from courseware.attempts.models import Event, Slot
@@ -44,3 +47,25 @@ def test_statements_sent_together_run_in_order_and_each_gives_its_own_rows(world
     slot.state = "%s';"
     changed = read.given(slot.attempt_id, slot.state)
     assert together(changed, updating(slot, "state"), changed) == [[], [], [slot]]
+
+
+@pytest.mark.parametrize("count", [1, 2, 501])
+def test_any_number_of_rows_is_inserted_in_order_whatever_they_have_in_common(world, count):
+    attempt = doing.start(world.quiz, world.student)
+    insert(*[Event(attempt=attempt, what="alike", at=attempt.started)] * count)
+    assert attempt.events.count() == count
+    like = model_to_dict(attempt.slots.first(), exclude=["id", "attempt", "variant"])
+    varying = [
+        {
+            "position": 4 + n,
+            "raw": {"a": str(n)},
+            "mistakes": ["slip"] * (n % 2),
+            "saved": attempt.started if n % 2 else None,
+            "override": Fraction(n, 3) if n else None,
+            "flagged": bool(n % 2),
+        }
+        for n in range(count)
+    ]
+    variant = attempt.slots.first().variant
+    insert(*(Slot(attempt=attempt, variant=variant, **like | own) for own in varying))
+    assert list(attempt.slots.order_by("id").values(*like)[3:]) == [like | own for own in varying]

@@ -34,7 +34,8 @@ def test_every_page_of_the_site_is_refused_but_signing_in_and_out(world, as_):
         response = client.get(page)
         if response.status_code < 400 or of(attempt, "attempt") not in response.text:
             reached.add(page)
-    assert reached == {"/", "/healthz", "/sign-in/", "/sign-out/", "/exam-code/"}
+    ways_in = {"/sign-in/", "/exam-code/", "/oidc/start/", "/oidc/return/"}
+    assert reached == {"/", "/healthz", "/sign-out/", *ways_in}
     assert client.get("/")["Location"] == of(attempt, "attempt")
 
 

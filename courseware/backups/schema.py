@@ -1,7 +1,5 @@
 """Which migrations a database has had, and the tables that those give it."""
 
-from collections.abc import Iterable
-
 from django.core.management import call_command
 from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
@@ -34,11 +32,15 @@ def require_known(had: Migrations, what: str) -> None:
         )
 
 
-def tables(had: Iterable[tuple[str, str]]) -> dict[str, type[Model]]:
+def tables(had: Migrations) -> dict[str, type[Model]]:
     """The models as they stood after these migrations, whatever they are now."""
-    state = MigrationLoader(None).project_state(sorted(had))  # type: ignore[arg-type]
-    models = state.apps.get_models(include_auto_created=True)
-    return {m._meta.db_table: m for m in models if m._meta.managed and not m._meta.proxy}
+    state = MigrationLoader(None).project_state(sorted(had))
+    apps = {app for app, _ in had}
+    return {
+        model._meta.db_table: model
+        for model in state.apps.get_models(include_auto_created=True)
+        if model._meta.app_label in apps and model._meta.managed and not model._meta.proxy
+    }
 
 
 def build(wanted: Migrations) -> None:

@@ -1,6 +1,7 @@
 from django.db import models
 
 from courseware.courses.models import Course
+from courseware.exact import ExactJSONField
 from courseware.jobs.models import Job
 
 
@@ -15,7 +16,7 @@ class Summary(models.Model):
     course = models.ForeignKey(Course, models.CASCADE, related_name="summaries")
     sort = models.CharField(max_length=10, choices=Sort)
     subject = models.BigIntegerField(help_text="The id of the assessment, task or course.")
-    data = models.JSONField(null=True)
+    data = ExactJSONField(null=True)
     made = models.DateTimeField(null=True)
     changes = models.JSONField(default=list, help_text="The staff's latest that it takes in.")
     work = models.JSONField(default=list, help_text="How much of the students' it takes in.")

@@ -9,6 +9,7 @@ from datetime import datetime, timedelta
 
 from django.db import transaction
 
+from courseware import locks
 from courseware.analysis.models import Summary
 from courseware.attempts.models import Attempt
 from courseware.courses.models import Course
@@ -45,7 +46,8 @@ def _is_stale(course: Course, summary: Summary, now: datetime) -> bool:
 
 @transaction.atomic
 def _order(summary: Summary) -> None:
-    held = Summary.objects.select_for_update().only("job").get(id=summary.id)
+    locks.lock(summary)
+    held = Summary.objects.only("job").get(id=summary.id)
     summary.job = held.job if held.working else enqueue("summarise", held.id, Priority.CONTENT)
     summary.save(update_fields=["job"])
 

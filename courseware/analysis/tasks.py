@@ -1,6 +1,7 @@
 """The analysis of one task: its troubles, and its near-identical submissions."""
 
 from collections import defaultdict
+from concurrent.futures import ThreadPoolExecutor
 
 from courseware import files
 from courseware.analysis.findings import TaskFindings
@@ -14,7 +15,15 @@ from courseware.grading.entrants import memberships
 from grader.grading.limits import code_text, is_table
 
 MAX_PAIRS = 100
+FETCHES = 4
 STARTERS = ("starter.py", "starter.ipynb")
+
+
+def _code(named: set[tuple[str, str]]) -> dict[tuple[str, str], str]:
+    """By name and digest. Several are fetched at once, since each may be a request to S3."""
+    with ThreadPoolExecutor(FETCHES) as pool:
+        texts = pool.map(lambda each: code_text(each[0], files.get(each[1])), named)
+        return dict(zip(named, texts, strict=True))
 
 
 def _programs(task: Task) -> list[Program]:
@@ -29,14 +38,13 @@ def _programs(task: Task) -> list[Program]:
         team = entry.team or team_of.get((entry.student, entry.assessment), 0)
         made[entry.assessment, team, 0 if team else entry.student].append(entry)
     stored = {pk: (name, file) for pk, name, file in submissions.values_list("id", "name", "file")}
-    programs = []
+    wanted = []
     for (_, team, _), own in made.items():
         chosen = counting.counted(own, no_penalty) or own[-1]
-        name, file = stored[chosen.id]
-        if not is_table(name):
-            authors = frozenset(members[team] | {entry.student for entry in own})
-            programs.append(Program(chosen.id, authors, code_text(name, files.get(file))))
-    return sorted(programs, key=lambda program: program.submission)
+        if not is_table(stored[chosen.id][0]):
+            wanted.append((chosen.id, frozenset(members[team] | {entry.student for entry in own})))
+    code = _code({stored[submission] for submission, _ in wanted})
+    return [Program(each, authors, code[stored[each]]) for each, authors in sorted(wanted)]
 
 
 def _starters(task: Task) -> list[str]:

@@ -59,11 +59,12 @@ def _commonest(cases: list[Case]) -> tuple[Trouble, ...]:
 
 def troubles(task: Task) -> Troubles:
     own = [status for status in Status if status.owner is Owner.STUDENT]
-    keys = ("message", "traceback", "functions", "diagnoses")  # a report's plots are large
+    keys = ("message", "traceback", "functions", "diagnoses")
     rows = by_students(task).filter(result__status__in=own)
-    columns = ("id", "student", "result__status", *(f"result__report_data__{key}" for key in keys))
+    reports = rows.values_list("id", "student", "result__status", "result__report_data")
     errors, diagnoses, tried, scored = [], [], set(), set()
-    for run, student, status, message, traceback, functions, told in rows.values_list(*columns):
+    for run, student, status, report in reports.iterator(200):  # their plots are large
+        message, traceback, functions, told = map(report.get, keys)
         tried.add(student)
         if status == Status.SCORED:
             scored.add(student)

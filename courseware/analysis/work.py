@@ -10,6 +10,7 @@ from courseware.analysis.simulated import term
 from courseware.analysis.troubles import troubles
 from courseware.assessments.listing import assessments_of
 from courseware.courses.models import Course
+from courseware.courses.names import Alphabetic
 from courseware.jobs.queue import Lease
 from courseware.jobs.registry import handler
 
@@ -20,7 +21,7 @@ handler(term.STUDY)(term.study)
 def _class(course: Course, now: datetime) -> findings.ClassFindings:
     behind, seen = lagging.behind(course, now), learning.histories(course)
     topics, mastery = learning.topic_mastery(course, seen)
-    tasks = map(troubles, course.tasks.filter(used=True).order_by("title"))
+    tasks = map(troubles, course.tasks.filter(used=True).order_by(Alphabetic("title"), "id"))
     tried = tuple(task for task in tasks if task.students)
     mistakes = learning.common_mistakes(course, seen)
     return findings.ClassFindings(mistakes, topics, mastery, behind, tried)

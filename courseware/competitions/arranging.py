@@ -4,6 +4,7 @@ from datetime import datetime
 
 from django.db import transaction
 
+from courseware import locks
 from courseware.assessments import loading, sharing
 from courseware.assessments.declaring import declaration
 from courseware.assessments.models import Assessment
@@ -29,10 +30,11 @@ def arrange(by: Enrolment, work: Assessment, leaderboard: str, ladder: bool, now
     if not work.task_items:
         raise Refused("Only an assessment with a model task can be a competition.")
     course = loading.lock(by.course)
-    held = course.assessments.select_for_update().get(id=work.id)
+    locks.lock_all(course.assessments.all())
+    held = course.assessments.get(id=work.id)
     require_ladder_free(held, ladder, now)
     slugs = [each.slug for each in sharing.linked(declaration(held), declarations(course))]
-    for other in course.assessments.select_for_update().filter(slug__in=slugs):
+    for other in course.assessments.filter(slug__in=slugs).order_by("id"):
         require_ladder_free(other, ladder, now)
         scheduling.change_rules(by, other, other.published, now, ladder=ladder)
     scheduling.change_rules(by, work, held.published, now, leaderboard=leaderboard, ladder=ladder)

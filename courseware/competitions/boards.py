@@ -9,7 +9,7 @@ from courseware.assessments.models import Assessment
 from courseware.bank.models import Task
 from courseware.competitions.contenders import Contender, contenders
 from courseware.competitions.ranking import Place, ranked
-from courseware.grading.models import Result
+from courseware.grading.models import Result, Submission
 from grader.contract import Anchors, Score, TaskCard
 from grader.scoring.catalogue import METRICS, Metric
 
@@ -50,10 +50,16 @@ def _with_usual_interval(score: float, card: TaskCard, metric: Metric) -> Score:
     return Score(score, max(score - reach, metric.perfect), score + reach)
 
 
-def _scores(submissions: Iterable[int], side: str) -> list[tuple[int, Score]]:
-    columns = (f"{side}_{column}" for column in ("score", "low", "high"))
-    found = Result.objects.filter(current_for__in=submissions).values_list("submission", *columns)
-    return [(row[0], Score(*row[1:])) for row in found if row[1] is not None]
+def _scores(submissions: Iterable[int], *sides: str) -> dict[str, list[tuple[int, Score]]]:
+    """By side, from one reading, so that a regrade can't come between the two."""
+    columns = (f"result__{side}_{end}" for side in sides for end in ("score", "low", "high"))
+    rows = list(
+        Submission.objects.filter(id__in=submissions).order_by().values_list("id", *columns)
+    )
+    return {
+        side: [(row[0], Score(*row[at : at + 3])) for row in rows if row[at] is not None]
+        for side, at in zip(sides, (1, 4), strict=False)
+    }
 
 
 def board(assessment: Assessment, task: Task, private: bool, now: datetime) -> Board:
@@ -62,15 +68,17 @@ def board(assessment: Assessment, task: Task, private: bool, now: datetime) -> B
     card = task.current.card
     metric = METRICS[card.task.metrics[0]]
     field = {each.entry.id: each for each in contenders(assessment, task, now)}
+    sides = ["public"] * (not assessment.policy.ladder) + ["private"] * private
+    scores = _scores(field, *sides) if sides else {}
     if assessment.policy.ladder:
         told = ((key, each.entry.score or 0) for key, each in field.items())
         public = [(key, _with_usual_interval(score, card, metric)) for key, score in told]
     else:
-        public = _scores(list(field), "public")
+        public = scores["public"]
     places, anchors = ranked(public, metric), card.anchors
     public_ranks = {place.submission: place.rank for place in places}
     if private:
-        places = ranked(_scores(list(public_ranks), "private"), metric)
+        places = ranked((each for each in scores["private"] if each[0] in public_ranks), metric)
         leader = Result.objects.filter(current_for=places[0].submission).first() if places else None
         anchors = leader.private.anchors if leader and leader.private else None
     entries = [Entry(field[p.submission], p, public_ranks[p.submission]) for p in places]

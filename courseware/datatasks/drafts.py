@@ -7,7 +7,8 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.utils.text import slugify
 
-from courseware import files
+from courseware import files, locks
+from courseware.assessments import loading
 from courseware.courses.models import Course, Enrolment
 from courseware.datatasks.models import CHOICES, Draft
 from courseware.jobs.models import Priority
@@ -37,7 +38,7 @@ def _free_slug(course: Course, name: str) -> str:
 def start(by: Enrolment, name: str, content: bytes) -> Draft:
     name, upload = "".join(filter(str.isprintable, name))[-200:], files.put(content)
     with transaction.atomic():
-        course = Course.objects.select_for_update().get(id=by.course_id)
+        course = loading.lock(by.course)
         if unpublished(course).count() >= MAX_DRAFTS:
             raise Refused(f"This course has {MAX_DRAFTS} drafts. Publish or discard one first.")
         draft = course.task_drafts.create(name=name, upload=upload, slug=_free_slug(course, name))
@@ -47,7 +48,8 @@ def start(by: Enrolment, name: str, content: bytes) -> Draft:
 
 
 def locked(draft: Draft) -> Draft:
-    held = Draft.objects.select_for_update().filter(id=draft.id, task=None).first()
+    locks.lock(draft)
+    held = Draft.objects.filter(id=draft.id, task=None).first()
     if held is None:
         raise Refused("This draft has been published or discarded.")
     return held

@@ -6,6 +6,7 @@ from pydantic import TypeAdapter
 
 from courseware.bank.models import Task
 from courseware.courses.models import Course
+from courseware.exact import ExactJSONField
 from courseware.jobs.models import Job
 from grader.authoring.proposing.choices import Choices
 from grader.authoring.proposing.outcome import Outcome
@@ -27,11 +28,11 @@ class Draft(models.Model):
 
     job = models.OneToOneField(Job, models.SET_NULL, null=True, related_name="+")
     error = models.TextField(blank=True, help_text="Why the file can't be read.")
-    profile_data = models.JSONField(null=True)
+    profile_data = ExactJSONField(null=True)
 
     trial = models.PositiveIntegerField(default=0, help_text="Counts changes of the settings.")
-    choices_data = models.JSONField(null=True)
-    outcome_data = models.JSONField(null=True, help_text="Of the present settings.")
+    choices_data = ExactJSONField(null=True)
+    outcome_data = ExactJSONField(null=True, help_text="Of the present settings.")
     data = models.CharField(max_length=64, blank=True, help_text="The task's data file.")
     task = models.OneToOneField(Task, models.PROTECT, null=True, related_name="draft")
 

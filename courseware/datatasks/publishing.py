@@ -7,7 +7,7 @@ from decimal import Decimal
 from django.db import transaction
 from pydantic import ValidationError
 
-from courseware import files
+from courseware import files, locks
 from courseware.assessments import declaring
 from courseware.assessments.models import Assessment
 from courseware.bank import versions
@@ -60,6 +60,7 @@ def publish(by: Enrolment, draft: Draft, edition: Edition) -> Assessment:
     versions.store_task_files(made)
     spec = _assessment(draft.slug, edition)
     with transaction.atomic():
+        locks.lock(by.course)
         held = drafts.locked(draft)
         if held.trial != edition.trial:
             raise Refused(CHANGED)

@@ -7,6 +7,7 @@ from django.db import transaction
 from django.db.models import ProtectedError
 from pydantic import ValidationError
 
+from courseware import locks
 from courseware.assessments import declaring, loading, sharing
 from courseware.assessments.models import Assessment
 from courseware.assessments.planning import declarations, stock_of
@@ -42,7 +43,8 @@ def _sentences(faults: list[tuple[str, str]]) -> str:
 def save(by: Enrolment, slug: str, seen: str, edited: dict[str, Any], now: datetime) -> str:
     """No slug makes a new assessment, which students can't see yet."""
     course = loading.lock(by.course)
-    row = course.assessments.select_for_update().filter(slug=slug).first()
+    locks.lock_all(named := course.assessments.filter(slug=slug))
+    row = named.first()
     require_unchanged(seen, stamp(row))
     taken = set(course.assessments.values_list("slug", flat=True))
     slug = slug or free_slug(edited["title"], taken, "assessment")
@@ -73,7 +75,9 @@ def save(by: Enrolment, slug: str, seen: str, edited: dict[str, Any], now: datet
 
 @transaction.atomic
 def delete(by: Enrolment, slug: str, seen: str) -> None:
-    row = loading.lock(by.course).assessments.get(slug=slug)
+    locks.lock_all(named := loading.lock(by.course).assessments.filter(slug=slug))
+    if (row := named.first()) is None:
+        raise Refused("It has been deleted already.")
     require_unchanged(seen, stamp(row))
     try:
         row.delete()

@@ -3,6 +3,7 @@ from django.utils import timezone
 
 from courseware.assessments.models import Assessment
 from courseware.courses.models import Course, Enrolment
+from courseware.exact import ExactJSONField
 from courseware.jobs.models import Job
 
 
@@ -40,8 +41,8 @@ class Trial(models.Model):
     """A generator as it stands in somebody's editor, and what a worker drew from it."""
 
     by = models.ForeignKey(Enrolment, models.PROTECT, related_name="trials")
-    content = models.JSONField()
-    outcome = models.JSONField(null=True)
+    content = ExactJSONField()
+    outcome = ExactJSONField(null=True)
 
 
 class Trimming(models.Model):

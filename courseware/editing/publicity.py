@@ -41,7 +41,8 @@ def exposure(work: Assessment) -> Exposure:
     named = Q(id__in=[item.question_id for item in work.question_items if item.question_id])
     drawn = Q(latest__topic__in={topic for item in work.question_items for topic in item.topics})
     used = work.course.questions.filter(named | drawn, latest__use__in=POOLS[work.purpose])
-    rows = list(used.order_by("id").values_list("slug", "latest__content__prompt"))
+    contents = used.order_by("id").values_list("slug", "latest__content").iterator(100)
+    rows = [(slug, content.get("prompt")) for slug, content in contents]
     return Exposure(
         [slug for slug, prompt in rows if str(prompt) in prompts],
         [slug for slug, prompt in rows if prompt is None and slug in generators],

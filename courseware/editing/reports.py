@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from courseware.editing.models import Transfer
+from courseware.storable import storable
 
 Line = tuple[str, str]  # and its detail
 
@@ -21,5 +22,5 @@ def report(
 ) -> None:
     """Call it in the transaction that ends the job."""
     shown = [(title, list(lines)) for title, lines in (lists or {}).items()]
-    told = {"summary": summary.replace("\0", ""), "lists": shown}
+    told = storable({"summary": summary, "lists": shown})
     Transfer.objects.filter(id=transfer.id).update(state=state, report=told, **fields)

@@ -6,6 +6,7 @@ from datetime import datetime
 from django.db import transaction
 from django.db.models import QuerySet
 
+from courseware import locks
 from courseware.assessments import declaring, loading
 from courseware.assessments.models import Assessment, Purpose
 from courseware.assessments.planning import stock_of
@@ -62,10 +63,11 @@ def skip_topics(by: Enrolment, skipped: Collection[str], seen: str) -> list[str]
     """Take these topics out of practice and of every draw. Returns the effect on assessments."""
     course = loading.lock(by.course)
     require_unchanged(seen, stamp(course))
+    locks.lock_all(assessments := course.assessments.order_by("id"))
     stock = stock_of(course)
     course.skipped_topics = sorted(set(skipped) & set(stock.topics))
     course.save(update_fields=["skipped_topics"])
-    effects = [_trim(course, row, stock) for row in course.assessments.select_related("unit")]
+    effects = [_trim(course, row, stock) for row in assessments.select_related("unit")]
     stock_up(course)
     audit.record(by, f"Set the topics not taught: {', '.join(course.skipped_topics) or 'none'}")
     return list(filter(None, effects))
@@ -81,7 +83,9 @@ def schedule(
     by: Enrolment, times: Mapping[int, Mapping[str, datetime | None]], now: datetime
 ) -> None:
     """For a unit's id, when it `opens`, or when its work `closes`, or both."""
-    for unit in loading.lock(by.course).units.filter(id__in=times).defer("note", "images"):
+    locks.lock(by.course)
+    locks.lock_all(weekly_work(by.course).filter(unit__in=times))
+    for unit in by.course.units.filter(id__in=times).defer("note", "images"):
         if "opens" in times[unit.id]:
             unit.opens = times[unit.id]["opens"]
             unit.save(update_fields=["opens"])

@@ -4,7 +4,7 @@ from typing import Any
 
 from django.db import transaction
 
-from courseware import files
+from courseware import files, locks
 from courseware.courses.models import Enrolment
 from courseware.editing.models import Transfer
 from courseware.jobs.models import Priority
@@ -21,11 +21,17 @@ def _hand_over(transfer: Transfer) -> None:
     transfer.save()
 
 
-def _start(by: Enrolment, sort: str, name: str, content: bytes = b"", **options: Any) -> Transfer:
+def _require_room(by: Enrolment) -> None:
     if by.course.transfers.filter(state=Transfer.State.WORKING).count() >= MAX_UNDER_WAY:
         raise Refused(f"{MAX_UNDER_WAY} imports and exports are under way. Wait for one to finish.")
+
+
+def _start(by: Enrolment, sort: str, name: str, content: bytes = b"", **options: Any) -> Transfer:
+    _require_room(by)  # before anything is stored
     file = files.put(content) if sort in (Transfer.Sort.BANK_IN, Transfer.Sort.ZIP_IN) else ""
     with transaction.atomic():
+        locks.lock(by.course)
+        _require_room(by)
         transfer = by.course.transfers.create(
             by=by, sort=sort, name=name[-200:], file=file, options=options
         )
@@ -64,7 +70,8 @@ def export_bank(by: Enrolment, variants: int, unit: str = "") -> Transfer:
 @transaction.atomic
 def agree(by: Enrolment, transfer_id: int) -> None:
     """A second click changes nothing."""
-    transfer = by.course.transfers.select_for_update().get(id=transfer_id)
+    locks.lock_id(Transfer, transfer_id)
+    transfer = by.course.transfers.get(id=transfer_id)
     if transfer.state == Transfer.State.PREVIEW:
         transfer.by, transfer.options["agreed"] = by, True
         _hand_over(transfer)

@@ -12,6 +12,7 @@ from django.db import transaction
 from django.db.models import Q
 from django.utils import timezone
 
+from courseware import locks
 from courseware.assessments import loading
 from courseware.assessments.models import Assessment
 from courseware.assessments.timetable import Timetable
@@ -90,7 +91,10 @@ def apply(
         slugs = [spec.slug for spec in found.assessments]
         attempts = Attempt.objects.filter(assessment__course=course, assessment__slug__in=slugs)
         with switch():
-            _check(loading.lock(course), found)
+            held = loading.lock(course)
+            locks.lock_all(course.tasks.all())
+            locks.lock_all(course.assessments.all())
+            _check(held, found)
             ending.expire_overdue(attempts, now := timezone.now())
             yield
             follow_timetable(course, attempts, now)

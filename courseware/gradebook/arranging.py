@@ -7,6 +7,7 @@ from hashlib import sha256
 
 from django.db import transaction
 
+from courseware.assessments import loading
 from courseware.courses import audit
 from courseware.courses.models import Course, Enrolment
 from courseware.gradebook import typed
@@ -33,7 +34,7 @@ def save_scheme(
     by: Enrolment, scheme: Scheme, places: Mapping[int, str | None], replaces: str
 ) -> None:
     """`places` gives each hand-entered column's category, or None to leave it out."""
-    course = Course.objects.select_for_update().get(id=by.course_id)
+    course = loading.lock(by.course)
     if revision(course) != replaces:
         raise Refused(STALE)
     before = json.dumps(course.scheme, ensure_ascii=False)
@@ -53,13 +54,15 @@ def _values(course: Course, column: HandColumn) -> list[typed.Value]:
 
 @transaction.atomic
 def save_column(by: Enrolment, column: HandColumn) -> None:
-    course = Course.objects.select_for_update().get(id=by.course_id)
+    course = loading.lock(by.course)
     others = course.hand_columns.filter(removed=False).exclude(id=column.id or 0)
     if others.count() >= MAX_HAND_COLUMNS:
         raise Refused(f"A course has at most {MAX_HAND_COLUMNS} hand-entered columns.")
-    if others.filter(title__iexact=column.title).exists():
+    if column.title.casefold() in map(str.casefold, others.values_list("title", flat=True)):
         raise Refused(f"There is a column called {column.title} already.")
     if column.id:
+        if course.hand_columns.filter(id=column.id, removed=True).exists():
+            raise Refused("Somebody has just removed this column. Nothing was saved.")
         highest = max((v for v in _values(course, column) if isinstance(v, Fraction)), default=0)
         if highest > Fraction(column.points):
             raise Refused(f"A student has {text_of(Fraction(highest))} here. Lower that first.")
@@ -73,7 +76,7 @@ def save_column(by: Enrolment, column: HandColumn) -> None:
 @transaction.atomic
 def remove_column(by: Enrolment, column: HandColumn) -> None:
     """Only an empty column goes, so that no mark is lost with it."""
-    course = Course.objects.select_for_update().get(id=by.course_id)
+    course = loading.lock(by.course)
     if _values(course, column):
         raise Refused(f"{column} holds marks. Clear them first, or set it to count for nothing.")
     column.removed = True

@@ -50,6 +50,7 @@ class Book:
         self.entries: dict[Key, list[counting.Entry]] = defaultdict(list)
         if with_tasks := [each for each in assessments if each.task_items]:
             self.entries = counting.by_student(with_tasks, students)
+        self._reckoned: dict[tuple[object, ...], Cell] = {}
         self._typed = typed.standing(students, assessments=assessments)
         self._points = {a.id: Fraction(a.points) for a in assessments}
         self._question_points = {a.id: Fraction(a.question_points) for a in assessments}
@@ -93,15 +94,20 @@ class Book:
         ]
         return {entry.id for entry in chosen if entry}
 
+    def _penalty(
+        self, assessment: Assessment, student: Enrolment, attempt: Attempt | LeanAttempt
+    ) -> Fraction:
+        started = None if isinstance(attempt, LeanAttempt) else attempt.started
+        if assessment.policy.late and (until := attempt.worked_until or started):
+            return self.timetable.of_sitting(assessment, student, attempt.sitting_id).penalty(until)
+        return ZERO
+
     def _attempt(
         self, assessment: Assessment, student: Enrolment, attempt: Attempt | LeanAttempt
     ) -> Part:
         """What a handed-in attempt earned, after any late penalty."""
         whole = None if isinstance(attempt, LeanAttempt) else attempt
-        penalty = ZERO
-        if assessment.policy.late and (until := attempt.worked_until or (whole and whole.started)):
-            window = self.timetable.of_sitting(assessment, student, attempt.sitting_id)
-            penalty = window.penalty(until)
+        penalty = self._penalty(assessment, student, attempt)
         points = self._question_points[assessment.id]
         part = cells.questions_part(attempt.share or ZERO, points, penalty, attempt.waiting)
         if assessment.task_items and assessment.is_supervised:
@@ -140,6 +146,27 @@ class Book:
 
     def computed(self, assessment: Assessment, student: Enrolment) -> Cell:
         """What the work earned, whatever staff typed."""
+        attempts = self._sat(assessment, student)
+        if not (self._lean and attempts) or assessment.task_items:
+            return self._reckon(assessment, student)
+        # Much of a class has the same outcome in a quiz, and so the same cell.
+        outcome: Sequence[object] = attempts
+        if assessment.policy.late:
+            outcome = [
+                (
+                    a.sitting_id,
+                    a.handed_in,
+                    a.share,
+                    a.waiting,
+                    self._penalty(assessment, student, a),
+                )
+                for a in attempts
+            ]
+        if (cell := self._reckoned.get(key := (assessment.id, *outcome))) is None:
+            cell = self._reckoned[key] = self._reckon(assessment, student)
+        return cell
+
+    def _reckon(self, assessment: Assessment, student: Enrolment) -> Cell:
         attempts, shown = self._sat(assessment, student), self.shown(assessment)
         done = [
             (attempt.sitting_id, self._attempt(assessment, student, attempt))

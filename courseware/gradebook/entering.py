@@ -5,11 +5,13 @@ from dataclasses import dataclass
 
 from django.db import transaction
 
+from courseware import locks
+from courseware.assessments.listing import assessments_of
 from courseware.assessments.models import Assessment
 from courseware.courses import audit
 from courseware.courses.models import Course, Enrolment
 from courseware.gradebook import typed
-from courseware.gradebook.columns import Column
+from courseware.gradebook.columns import Column, columns_of
 from courseware.gradebook.models import TypedMark
 from courseware.gradebook.reading import text_of
 from courseware.gradebook.typed import Typed, Value
@@ -55,10 +57,21 @@ def _summary(changes: Sequence[Change], before: dict[int, Typed]) -> str:
     return "; ".join(told) + (f"; and {rest} more" if rest else "")
 
 
+def _require_as_read(course: Course, column: Column, students: Sequence[Enrolment]) -> None:
+    """The marks were checked against a column and a class that were read before the lock."""
+    same = assessments_of(course).filter(slug=column.key)
+    if (column.key, column.possible) not in [(c.key, c.possible) for c in columns_of(course, same)]:
+        raise Refused(f"{column.title} has just been changed or removed. Nothing was saved.")
+    present = set(course.enrolments.filter(active=True).values_list("id", flat=True))
+    if gone := next((each for each in students if each.active and each.id not in present), None):
+        raise Refused(f"{gone} has just been dropped or merged. Nothing was saved.")
+
+
 @transaction.atomic
 def enter(by: Enrolment, column: Column, changes: Sequence[Change], reason: str = "") -> int:
     """Save all of the changes or none, and return how many cells changed."""
-    Course.objects.select_for_update().get(id=by.course_id)
+    locks.lock(by.course)
+    _require_as_read(by.course, column, [change.student for change in changes])
     before = standing(column, [change.student for change in changes])
     changes = [change for change in changes if change.value != before[change.student.id].value]
     if stale := [c.student.id for c in changes if c.replaces != before[c.student.id].revision]:

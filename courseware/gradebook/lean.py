@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from datetime import datetime
 from fractions import Fraction
-from functools import cache
+from functools import lru_cache
 from typing import NamedTuple
 
 from django.db.models import Case, QuerySet, TextField, When
@@ -13,13 +13,19 @@ from django.db.models.functions import Cast, Coalesce
 from courseware.assessments.models import Assessment
 from courseware.attempts.models import Attempt
 
+_fraction = lru_cache(maxsize=4096)(Fraction)
+
 
 class LeanAttempt(NamedTuple):
     sitting_id: int | None
     handed_in: bool
     worked_until: datetime | None  # only where lateness can cost something
-    share: Fraction | None
+    stored_share: str | None  # as text, which is quick to compare
     waiting: bool
+
+    @property
+    def share(self) -> Fraction | None:
+        return None if self.stored_share is None else _fraction(self.stored_share)
 
 
 def by_student(
@@ -40,8 +46,7 @@ def by_student(
         Cast("share", TextField()),
         "waiting",
     )
-    fraction = cache(lambda text: None if text is None else Fraction(text))
     for student, assessment, sitting, handed_in, until, share, waiting in rows:
-        lean = LeanAttempt(sitting, bool(handed_in), until, fraction(share), waiting)
+        lean = LeanAttempt(sitting, bool(handed_in), until, share, waiting)
         found[student, assessment].append(lean)
     return found

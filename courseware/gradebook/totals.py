@@ -118,14 +118,16 @@ def maximum(groups: Sequence[Group]) -> Fraction:
 
 def subtotal(group: Group, cells: Mapping[str, Cell]) -> Subtotal:
     category = group.category
-    carrying = {key: cells[key] for key in group.keys if cells[key].possible}
+    carrying = {key: cell for key in group.keys if (cell := cells[key]).possible}
     counted = {key: cell for key, cell in carrying.items() if cell.state is not State.EXCUSED}
     states = frozenset(cell.state for cell in carrying.values())
     if not carrying:
         states = frozenset({State.NOT_YET} if group.worth else ())
     if not counted:
         return Subtotal(group, None if carrying else ZERO, ZERO, frozenset(), states, False)
-    marks = [(cell.mark or ZERO, cell.possible) for cell in counted.values()]
+    marks = [
+        (ZERO if (mark := cell.mark) is None else mark, cell.possible) for cell in counted.values()
+    ]
     if category.equal:
         marks = [(earned / possible, ONE) for earned, possible in marks]
     share, places = best_share(marks, category.drop_lowest)

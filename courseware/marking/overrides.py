@@ -19,7 +19,7 @@ def set_points(
     by: Enrolment, slot: Slot, points: Fraction | None, seen: str, why: str, now: datetime
 ) -> None:
     """None takes the override back. `seen` is the override that the form showed, as text."""
-    slot = locked_slot(slot.id)
+    slot = locked_slot(slot)
     if not slot.attempt.handed_in:
         raise Refused("Points can be set once the attempt has been handed in.")
     if seen != str(slot.override):

@@ -7,6 +7,7 @@ from fractions import Fraction
 from django.db import transaction
 from django.db.models import QuerySet
 
+from courseware import locks
 from courseware.assessments.models import Assessment
 from courseware.attempts.models import Slot
 from courseware.bank.models import Task
@@ -67,7 +68,7 @@ def ask(assessment: Assessment, student: Enrolment, key: str, text: str, now: da
         raise Refused("You can ask for a review of a mark once you can see it.")
     about = {"assessment": assessment, "slot": subject.slot, "task": subject.task}
     with transaction.atomic():
-        Enrolment.objects.select_for_update().get(id=student.id)
+        locks.lock(student)
         earlier = student.reviews.filter(**about)
         if earlier.filter(replied=None).exists():
             raise Refused("You have asked about this mark already. Wait for the reply.")

@@ -12,6 +12,7 @@ from hashlib import sha256
 
 from django.db import transaction
 
+from courseware import locks
 from courseware.attempts.marking import retotal
 from courseware.attempts.models import Attempt
 from courseware.courses import audit
@@ -95,7 +96,8 @@ def _apply(rubric: Rubric, item: RubricItem | None, edit: Edit, out_of: Fraction
 @transaction.atomic
 def change(by: Enrolment, rubric: Rubric, edits: Sequence[Edit], seen: int, why: str) -> Preview:
     """`seen` is the revision that the edits were made to."""
-    rubric = Rubric.objects.select_for_update().get(id=rubric.id)
+    locks.lock(rubric)
+    rubric = Rubric.objects.get(id=rubric.id)
     if rubric.revision != seen:
         raise Refused(
             "Somebody else has changed this rubric, so nothing was saved. "
@@ -109,9 +111,9 @@ def change(by: Enrolment, rubric: Rubric, edits: Sequence[Edit], seen: int, why:
     if any(done):
         rubric.revision += 1
         rubric.save(update_fields=["revision"])
-        moved = Verdict.objects.filter(id__in=effect.moved)
-        moved.update(outdated=True)
-        attempts = Attempt.objects.filter(id__in=moved.values("slot__attempt"))
+        Verdict.objects.filter(id__in=effect.moved).update(outdated=True)
+        outdated = rubric.verdicts.filter(outdated=True)
+        locks.lock_all(attempts := Attempt.objects.filter(id__in=outdated.values("slot__attempt")))
         attempts.exclude(handed_in=None).update(waiting=True)
         resume(rubric)
         what = f"Changed the rubric of {rubric.question} in {rubric.assessment}"
@@ -135,10 +137,13 @@ def is_following(changed: Iterable[Rubric]) -> bool:
 
 def follow(rubric_id: int) -> None:
     """Bring one batch of marks into line with the rubric. Call it inside a transaction."""
-    rubric = Rubric.objects.select_for_update().get(id=rubric_id)
-    shares, batch = rubrics.shares_of(rubric), list(rubric.verdicts.filter(outdated=True)[:BATCH])
+    locks.lock_id(Rubric, rubric_id)
+    rubric = Rubric.objects.get(id=rubric_id)
+    shares = rubrics.shares_of(rubric)
+    batch = list(rubric.verdicts.filter(outdated=True).select_related("slot")[:BATCH])
+    locks.lock_all(Attempt.objects.filter(id__in=[verdict.slot.attempt_id for verdict in batch]))
     for verdict in batch:
-        slot = verdicts.locked_slot(verdict.slot_id)
+        slot = verdicts.locked_slot(verdict.slot)
         if rubrics.stands(verdict, slot):
             credit = rubrics.credit(shares, verdict.ticked, verdict.adjustment)
             slot.awarded[str(verdict.section)] = str(credit)

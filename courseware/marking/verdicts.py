@@ -11,8 +11,9 @@ from fractions import Fraction
 
 from django.db import transaction
 
+from courseware import locks
 from courseware.attempts.marking import MARK_FIELDS, mark_slot, retotal
-from courseware.attempts.models import Event, Slot
+from courseware.attempts.models import Attempt, Event, Slot
 from courseware.courses import audit
 from courseware.courses.models import Enrolment
 from courseware.exact import rounded
@@ -88,9 +89,10 @@ def settle(slot: Slot) -> None:
     retotal(slot.attempt)
 
 
-def locked_slot(slot_id: int) -> Slot:
-    slots = Slot.objects.select_related("attempt", "variant")
-    return slots.select_for_update(of=["self", "attempt"]).get(id=slot_id)
+def locked_slot(slot: Slot) -> Slot:
+    """As it is once its attempt is held."""
+    locks.lock_id(Attempt, slot.attempt_id)
+    return Slot.objects.select_related("attempt", "variant").get(id=slot.id)
 
 
 @transaction.atomic
@@ -98,13 +100,13 @@ def save(
     by: Enrolment, ticket: Ticket, entries: Mapping[int, Entry], seen: str, now: datetime
 ) -> Slot:
     """`entries` is by section, and `seen` is the stamp that the form was drawn with."""
-    ids = [rubric.id for rubric in rubrics_of(ticket.slot)]
-    list(Rubric.objects.select_for_update().filter(id__in=ids))  # before the slot, as all do
-    slot = locked_slot(ticket.slot_id)
+    held = rubrics_of(ticket.slot)
+    locks.lock_all(Rubric.objects.filter(id__in=[rubric.id for rubric in held]))
+    slot = locked_slot(ticket.slot)
     ticket = Ticket.objects.get(id=ticket.id)
     ticket.slot, used = slot, rubrics_of(slot)
     _refuse_stale(ticket, used, seen)
-    if not used or entries.keys() != {rubric.section for rubric in used}:
+    if not used or used != held or entries.keys() != {rubric.section for rubric in used}:
         raise Refused(f"The question has changed. Read it again. {KEPT}")
     was_marked, before = not slot.waiting, slot.points * slot.credit
     for rubric in used:

@@ -11,6 +11,7 @@ from fractions import Fraction
 
 from django.db.models import ProtectedError, Q
 
+from courseware import locks
 from courseware.assessments.timetable import Timetable
 from courseware.attempts.models import Attempt
 from courseware.attempts.starting import new_attempt
@@ -70,7 +71,8 @@ def retotal(party: Party, now: datetime) -> None:
     """Call inside the transaction that changed anything, with the assessment's teams locked."""
     work, scores, last = party.assessment, scores_of(party), party.last_upload
     timetable = Timetable(work.course, [work], party.members)
-    known = {a.student_id: a for a in work.attempts.filter(student__in=party.members)}
+    locks.lock_all(attempts := work.attempts.filter(student__in=party.members))
+    known = {attempt.student_id: attempt for attempt in attempts}
     possible = sum(criterion.points for criterion in scores.criteria)
     for student in party.members:
         earned, attempt = [points for _, points in scores.earned(student)], known.get(student.id)

@@ -96,6 +96,8 @@ def hand_in(assessment: Assessment, me: Enrolment, sent: Sequence[Sent], now: da
         files.put(each.content)
     with transaction.atomic():
         teams.lock(assessment)
+        if not Enrolment.objects.filter(id=me.id, active=True).exists():  # dropped, or merged
+            raise Refused(f"This account has just left the course. {NOTHING}")
         party = party_of(assessment, me)
         new = _changes(party, me, rows, now)
         for row in new:

@@ -2,6 +2,7 @@
 
 from django.db import transaction
 
+from courseware import locks
 from courseware.courses.models import Enrolment
 from courseware.jobs.models import Job, Priority
 from courseware.jobs.queue import enqueue
@@ -29,6 +30,7 @@ def _hand_to_worker(regrade: Regrade, state: Regrade.State) -> None:
 @transaction.atomic
 def open_preview(regrade: Regrade) -> Regrade:
     """Store a proposed regrade, and have a worker work out its effect."""
+    locks.lock(regrade.course)
     regrade.basis = standing.applied_to_subject(regrade).count()
     regrade.save()
     _hand_to_worker(regrade, Regrade.State.PREVIEWING)
@@ -36,7 +38,8 @@ def open_preview(regrade: Regrade) -> Regrade:
 
 
 def _locked(regrade: Regrade, *states: Regrade.State) -> Regrade:
-    found = Regrade.objects.select_for_update().get(id=regrade.id)
+    locks.lock(regrade.course, regrade)
+    found = Regrade.objects.get(id=regrade.id)
     if found.state not in states:
         raise Refused(f"That can't be done now: its state is “{found.get_state_display()}”.")
     return found

@@ -1,6 +1,5 @@
 """Keeping attempts that start after a regrade, or during its switch, in step with it."""
 
-from django.db import connection
 from django.dispatch import receiver
 
 from courseware.assessments.models import Assessment
@@ -23,8 +22,7 @@ _regraded = Prepared(
 
 @receiver(confirming)
 def amend(assessment: Assessment, slots: list[Slot], **_: object) -> None:
-    if connection.features.has_select_for_update and connection.in_atomic_block:
-        Assessment.objects.select_for_update(no_key=True).get(id=assessment.id)
+    """Its sender holds the assessment's lock, which a switch needs too."""
     if not (regraded := {question for (question,) in _regraded(assessment.id)}):
         return
     variants = Variant.objects.filter(version__question__in=regraded)

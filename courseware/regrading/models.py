@@ -5,7 +5,7 @@ from courseware.assessments.models import Assessment
 from courseware.attempts.models import Attempt, Slot
 from courseware.bank.models import Question, QuestionVersion, Task, TaskVersion, Variant
 from courseware.courses.models import Course, Enrolment
-from courseware.exact import FractionField
+from courseware.exact import ExactJSONField, FractionField
 from courseware.grading.models import Result, Submission
 from courseware.jobs.models import Job
 
@@ -42,7 +42,7 @@ class Regrade(models.Model):
     base = models.ForeignKey(
         Variant, models.PROTECT, null=True, related_name="+", help_text="Its key is changed."
     )
-    corrected = models.JSONField(null=True, help_text="The base's data, with the new key.")
+    corrected = ExactJSONField(null=True, help_text="The base's data, with the new key.")
 
     task = models.ForeignKey(Task, models.PROTECT, null=True, related_name="regrades")
     task_current = models.ForeignKey(TaskVersion, models.PROTECT, null=True, related_name="+")

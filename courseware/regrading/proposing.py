@@ -2,6 +2,7 @@
 
 from django.db import transaction
 
+from courseware import locks
 from courseware.assessments.models import Assessment
 from courseware.bank.models import Question, Task, TaskVersion, Variant
 from courseware.courses.models import Enrolment
@@ -49,6 +50,7 @@ def new_key(
 
 def drop(by: Enrolment, assessment: Assessment, question: Question) -> Regrade:
     with transaction.atomic():
+        locks.lock(by.course)
         if question.id in standing.dropped_from(assessment):
             raise Refused("It is dropped already. Undo that regrade to bring it back.")
         return open_preview(_of_question(by, assessment, question, Regrade.Action.DROP, "Drop"))
@@ -89,6 +91,7 @@ def waiting_version(by: Enrolment, task: Task) -> Regrade:
 @transaction.atomic
 def changed_task(by: Enrolment, task: Task, sources: dict[str, str]) -> Regrade:
     """Grade by these stored files. They become the task's own only if the regrade is applied."""
+    locks.lock(by.course)
     target = TaskVersion.objects.create(task=task, sources=sources)
     enqueue_once("prepare", [target.id], Priority.CONTENT)
     return open_preview(_of_task(by, task, target, f"Change how {task} is graded"))
@@ -96,7 +99,8 @@ def changed_task(by: Enrolment, task: Task, sources: dict[str, str]) -> Regrade:
 
 @transaction.atomic
 def undo(by: Enrolment, regrade: Regrade) -> Regrade:
-    done = Regrade.objects.select_for_update().get(id=regrade.id)
+    locks.lock(by.course)
+    done = Regrade.objects.get(id=regrade.id)
     if obstacle := standing.undo_obstacle(done):
         raise Refused(obstacle)
     if done.task and done.task_current:

@@ -3,6 +3,8 @@
 from django.db import transaction
 from django.db.models import QuerySet
 
+from courseware import locks
+from courseware.bank.models import Task
 from courseware.courses import audit
 from courseware.courses.models import Course, Enrolment
 from courseware.grading.counting import NOT_THE_STUDENTS
@@ -20,6 +22,7 @@ def set_aside(course: Course) -> QuerySet[Submission]:
 @transaction.atomic
 def grade_again(by: Enrolment, submission: Submission, why: str = "") -> None:
     """It waits again as it first did, with its own time of submission, and costs no attempt."""
+    locks.lock_id(Task, submission.task_id)
     if not set_aside(by.course).filter(id=submission.id).update(result=None):
         raise Refused("Only a submission that was set aside by no fault of its own is run again.")
     owner = submission.student.user_id

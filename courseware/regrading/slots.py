@@ -9,7 +9,6 @@ save before the switch is therefore marked again, and one after it meets the new
 from collections import defaultdict
 from collections.abc import Sequence
 
-from django.db import connection
 from django.db.models import (
     BigIntegerField,
     Exists,
@@ -22,10 +21,10 @@ from django.db.models import (
 )
 from django.db.models.functions import Cast, Coalesce
 
-from courseware.assessments.models import Assessment
+from courseware import locks
 from courseware.attempts.marking import add_up, mark_slot, retotal
 from courseware.attempts.models import Attempt, Slot
-from courseware.bank.models import Question, Variant
+from courseware.bank.models import Variant
 from courseware.jobs.queue import Lease
 from courseware.regrading import keys
 from courseware.regrading.dealt import slots_of
@@ -140,12 +139,11 @@ def catch_up(regrade: Regrade, lease: Lease) -> float:
 
 
 def lock(regrade: Regrade) -> None:
-    """Hold off edits, starts, saves and hand-ins. SQLite's one writer does that by itself."""
-    if connection.features.has_select_for_update:
-        Question.objects.select_for_update().get(id=regrade.question_id or 0)
-        Assessment.objects.select_for_update(no_key=True).get(id=regrade.assessment_id or 0)
-        slots = _slots(regrade).select_related("attempt").only("attempt__id")
-        list(slots.select_for_update(of=["self", "attempt"]))
+    """Hold off starts, saves, marking and hand-ins."""
+    assert regrade.assessment
+    assert regrade.question
+    locks.lock(regrade.question, regrade.assessment)
+    locks.lock_all(regrade.assessment.attempts.all())
 
 
 def switch(regrade: Regrade) -> None:

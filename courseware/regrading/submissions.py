@@ -9,7 +9,7 @@ import time
 
 from django.db.models import Exists, OuterRef, QuerySet, Subquery
 
-from courseware import files
+from courseware import files, locks
 from courseware.bank import engine
 from courseware.bank.models import Task, TaskVersion
 from courseware.grading import results
@@ -122,14 +122,14 @@ catch_up = stage
 
 def lock(regrade: Regrade) -> None:
     """A worker takes the same lock to record a result."""
-    Task.objects.select_for_update().get(id=regrade.task_id or 0)
+    locks.lock_id(Task, regrade.task_id or 0)
 
 
 def switch(regrade: Regrade) -> None:
     if _unstaged(regrade).exists():
         raise Behind
     mine = regrade.results.filter(submission=OuterRef("id"))
-    _graded(regrade).update(result=Subquery(mine.values("new")))
+    _graded(regrade).filter(Exists(mine)).update(result=Subquery(mine.values("new")))
     latest, done = regrade.target_id, regrade.undoes
     if done:
         untouched = regrade.task_latest_id == done.target_id

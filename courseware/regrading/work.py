@@ -9,6 +9,7 @@ from datetime import timedelta
 from django.db.models import F, QuerySet
 from django.utils import timezone
 
+from courseware import locks
 from courseware.courses import audit
 from courseware.jobs.models import Job, Priority
 from courseware.jobs.queue import Lease, enqueue
@@ -60,6 +61,7 @@ def _show(lease: Lease, effect: Effect, notice: str) -> None:
 def _switch(regrade: Regrade, lease: Lease) -> None:
     subject = submissions if regrade.task_id else slots
     with lease.finishing():
+        locks.lock(regrade.course)  # or an edit that is being saved would replace the new version
         if not _served_by(lease.job).update(state=Regrade.State.APPLIED):
             return
         subject.lock(regrade)

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 
 from django.db import transaction
 
+from courseware import locks
 from courseware.accounts import codes, usernames
 from courseware.accounts.models import SignInCode, User
 from courseware.courses import audit, people
@@ -63,7 +64,8 @@ def _hand_over(place: Enrolment, user: User) -> None:
 @transaction.atomic
 def choose_password(code: SignInCode, hashed: str, email: str = "") -> User:
     """Whatever an instructor could have left on the account stops being a way into it."""
-    User.objects.select_for_update().filter(id=code.user_id or 0).first()
+    locks.lock_id(Course, code.course_id or 0)
+    locks.lock_id(User, code.user_id or 0)
     claim = claim_of(code)
     user = claim.account
     if user is None:
@@ -81,6 +83,7 @@ def choose_password(code: SignInCode, hashed: str, email: str = "") -> User:
 
 @transaction.atomic
 def add_to_account(code: SignInCode, user: User) -> Course:
+    locks.lock_id(Course, code.course_id or 0)
     place = _place(code)
     own = place.course.enrolments.select_related("user", "course").filter(user=user).first()
     if own and (own.id == place.id or own.is_staff or place.is_staff or not own.active):

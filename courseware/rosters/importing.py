@@ -3,6 +3,7 @@
 An import first stages its work in short batches that nobody sees: new accounts with no password,
 places that are not active, and pending listings. One transaction of a few statements then makes
 it all take effect. A try that stops halfway leaves only staged rows, which the next one clears.
+If many people's details changed, a second job then copies those to their accounts, in batches too.
 """
 
 import re
@@ -12,20 +13,22 @@ from typing import TypeVar
 
 from django.db import transaction
 
-from courseware import files
+from courseware import files, locks
 from courseware.accounts.models import SignInCode, User
 from courseware.courses import audit, people
 from courseware.courses.models import Course, Enrolment, Role
 from courseware.courses.people import Person
-from courseware.jobs.models import Job
-from courseware.jobs.queue import Lease
+from courseware.jobs.models import Job, Priority
+from courseware.jobs.queue import Lease, enqueue
 from courseware.refusal import Refused
 from courseware.rosters import headings, listed, planning, reading
 from courseware.rosters.entries import Entry
 from courseware.rosters.models import Destination, Listing, Upload
 from courseware.rosters.planning import Plan
 from courseware.rosters.removal import forget_unused
+from courseware.storable import storable
 
+ACCOUNTS = "update_accounts"
 BATCH = 100
 MOVED_ON = "The course changed after the last preview, so nothing was imported. Check this one."
 
@@ -40,16 +43,15 @@ def _batches(items: Sequence[T]) -> Iterator[tuple[float, Sequence[T]]]:
 def _planned(upload: Upload) -> Plan:
     table = reading.table_of(files.get(upload.file))
     last = table.rows[len(table.rows) // 2].cells if table.rows else [""] * len(table.header)
-    upload.columns = [
-        (name[:300], cell[:40]) for name, cell in zip(table.header, last, strict=True)
-    ]
+    examples = zip(table.header, last, strict=True)
+    upload.columns = storable([(name[:300], cell[:40]) for name, cell in examples])
     upload.system = headings.system_of(table.header)
     if upload.mapping is None:
         upload.mapping = reading.guess(table)
     roster = reading.read(table, upload.mapping)
     plan = planning.plan(upload.course, roster)
     people.check_room(upload.course, len(plan.adds))
-    upload.preview = planning.preview(plan, roster)
+    upload.preview = storable(planning.preview(plan, roster))
     return plan
 
 
@@ -77,6 +79,7 @@ def _person(entry: Entry) -> Person:
 
 
 def _stage_newcomers(upload: Upload, entries: Sequence[Entry]) -> None:
+    locks.lock(upload.course)
     by, persons = upload.by, [_person(entry) for entry in entries]
     # A username made up from a name says nothing of who had it in an earlier course.
     known = people.own_accounts(by, [p for p, e in zip(persons, entries, strict=True) if e.keys])
@@ -119,13 +122,17 @@ def _staged(upload: Upload) -> list[int]:
     return list(upload.staged.values_list("id", flat=True))
 
 
+def _copy_to_accounts(upload: Upload, places: Sequence[int]) -> None:
+    locks.lock(upload.course)
+    listed.copy_to_accounts(upload.by, listed.listings(upload.course).filter(enrolment__in=places))
+
+
 def _switch(upload: Upload, plan: Plan) -> None:
     course, staged = upload.course, upload.staged.all()
+    locks.lock(course)
     listed.listings(course).filter(enrolment__in=staged.values("enrolment")).delete()
-    course.enrolments.filter(id__in=staged.values("enrolment")).update(active=True)
+    course.enrolments.filter(id__in=staged.values("enrolment"), active=False).update(active=True)
     staged.update(pending=None, is_newcomer=False)
-    altered = [each.after.id for each in plan.changes if each.before.entry != each.after.entry]
-    listed.copy_to_accounts(upload.by, listed.listings(course).filter(enrolment__in=altered))
     moved = [c.after.id for c in plan.changes if c.before.entry.email != c.after.entry.email]
     astray = SignInCode.objects.filter(course_id=course.id, mailed=True)
     astray.filter(user__in=course.enrolments.filter(id__in=moved).values("user")).delete()
@@ -138,8 +145,26 @@ def _switch(upload: Upload, plan: Plan) -> None:
         counts = f"{len(plan.adds)} added, {len(plan.changes)} changed, {len(drops)} dropped"
         audit.record(upload.by, f"Imported the roster {upload.name}: {counts}")
         people.class_grew.send(Course, course=course)
-    upload.state, upload.problem = Upload.State.DONE, ""
+    altered = [each.after.id for each in plan.changes if each.before.entry != each.after.entry]
+    if len(altered) > BATCH:
+        upload.job = enqueue(ACCOUNTS, upload.id, Priority.CONTENT, places=altered)
+    else:
+        _copy_to_accounts(upload, altered)
+        upload.state = Upload.State.DONE
     upload.save()
+
+
+def update_accounts(lease: Lease) -> None:
+    upload = Upload.objects.select_related("by").defer("preview").get(id=lease.job.subject)
+    for done, places in _batches(lease.job.details["places"]):
+        with lease.batch(done):
+            _copy_to_accounts(upload, places)
+    _end(lease, upload, Upload.State.DONE)
+
+
+def give_up_accounts(job: Job) -> None:
+    problem = f"The roster was imported, but some accounts keep their old details. {job.error}"
+    Upload.objects.filter(id=job.subject).update(state=Upload.State.DONE, problem=problem)
 
 
 def run(lease: Lease) -> None:

@@ -11,6 +11,7 @@ from django.db.models import OuterRef, Q, QuerySet, Subquery, TextField, Value
 from django.db.models.functions import Coalesce
 from django.utils import timezone
 
+from courseware import locks
 from courseware.accounts import codes
 from courseware.accounts.mail import send_code
 from courseware.accounts.models import SignInCode
@@ -58,7 +59,7 @@ def standing(course: Course) -> Standing:
 
 @transaction.atomic
 def invite(by: Enrolment) -> None:
-    Course.objects.select_for_update().get(id=by.course_id)
+    locks.lock(by.course)
     if (now := standing(by.course)).uninvited and not now.sending:
         if not settings.EMAIL_ENABLED:
             raise Refused("This site sends no mail. Print the codes instead.")

@@ -8,6 +8,7 @@ from collections import Counter
 from dataclasses import dataclass, replace
 
 from courseware.courses.models import Course, Enrolment, Role
+from courseware.courses.names import BY_NAME
 from courseware.rosters import listed
 from courseware.rosters.entries import Entry, agreements, neighbours
 from courseware.rosters.headings import DETAILS
@@ -49,8 +50,9 @@ def _doubt(each: Suggestion, claims: Counter[int]) -> str:
 
 def suggestions(course: Course) -> tuple[list[Suggestion], list[Enrolment]]:
     """The likely matches, doubtful ones first, and the students for whom there is none."""
-    order = ("user__last_name", "user__first_name", "id")
-    loose = {each.id: each for each in listed.unlisted(course).filter(active=True).order_by(*order)}
+    loose = {
+        each.id: each for each in listed.unlisted(course).filter(active=True).order_by(*BY_NAME)
+    }
     if not loose:
         return [], []
     rows = listed.listings(course).filter(enrolment__active=True, enrolment__role=Role.STUDENT)

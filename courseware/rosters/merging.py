@@ -13,11 +13,12 @@ from typing import Any
 from django.db import IntegrityError, transaction
 from django.db.models import F, ManyToOneRel, QuerySet
 
+from courseware import locks
 from courseware.accounts.models import SignInCode
 from courseware.assessments.models import Extension
 from courseware.attempts.models import Attempt
 from courseware.courses import audit
-from courseware.courses.models import Enrolment
+from courseware.courses.models import Course, Enrolment
 from courseware.gradebook.models import LockedMark
 from courseware.grading.models import Submission
 from courseware.refusal import Refused
@@ -35,6 +36,18 @@ def _pointing_at(ids: list[int]) -> Iterator[tuple[QuerySet[Any], str]]:
         if isinstance(relation, ManyToOneRel):  # one-to-one and many-to-many tables too
             name, model = relation.field.attname, relation.field.model
             yield model._base_manager.filter(**{f"{name}__in": ids}), name
+
+
+def _held(course: Course, pairs: Sequence[Pair]) -> list[Pair]:
+    """The same places as they are now, once nobody can add to their work or change their teams."""
+    ids = {place.id for pair in pairs for place in pair}
+    locks.lock_all(course.assessments.all())
+    locks.lock_all(places := Enrolment.objects.filter(id__in=ids))
+    locks.lock_all(Attempt.objects.filter(student__in=ids))
+    found = places.select_related("user").in_bulk()
+    if len(found) < len(ids):
+        raise Refused("One of them has been merged already.")
+    return [(found[kept.id], found[spare.id]) for kept, spare in pairs]
 
 
 def _check(by: Enrolment, pairs: Sequence[Pair]) -> None:
@@ -72,7 +85,7 @@ def _check_locks(pairs: Sequence[Pair]) -> None:
 
 def _join_attempts(kept: int, spare: int) -> None:
     both = Attempt.objects.filter(student__in=(kept, spare))
-    attempts = list(both.select_for_update().order_by("started", "id"))
+    attempts = list(both.order_by("started", "id"))
     both.update(number=F("id") + ASIDE, student=kept)
     counts: dict[int, int] = defaultdict(int)
     for attempt in sorted(attempts, key=lambda each: each.handed_in is None):  # the open one last
@@ -134,12 +147,11 @@ def _move(into: dict[int, int]) -> dict[int, set[str]]:
 def merge(by: Enrolment, pairs: Sequence[Pair]) -> None:
     """`by` is an instructor, or the student who has shown that both places are theirs."""
     uploads.check_idle(by.course)
+    pairs = _held(by.course, pairs)
     _check(by, pairs)
     _check_locks(pairs)
     into = {spare.id: kept.id for kept, spare in pairs}
     places = by.course.enrolments
-    if len(places.select_for_update().filter(id__in=[*into, *into.values()])) < 2 * len(pairs):
-        raise Refused("One of them has been merged already.")
     _join_listings(into)
     holding = _move(into)
     for kept, spare in pairs:

@@ -2,7 +2,7 @@
 
 from django.db import transaction
 
-from courseware import files
+from courseware import files, locks
 from courseware.courses.models import Course, Enrolment
 from courseware.jobs.models import Priority
 from courseware.jobs.queue import enqueue
@@ -34,14 +34,15 @@ def start(by: Enrolment, name: str, content: bytes, mapping: Mapping | None = No
 
 def check_idle(course: Course) -> None:
     """Call inside a transaction, which then has the course's people to itself."""
-    Course.objects.select_for_update().get(id=course.id)
+    locks.lock(course)
     if course.roster_uploads.filter(state=Upload.State.IMPORTING).exists():
         raise Refused("A roster is being imported. Try again in a moment.")
 
 
 @transaction.atomic
 def remap(by: Enrolment, upload: Upload, mapping: Mapping) -> None:
-    upload = Upload.objects.select_for_update().get(id=upload.id)
+    locks.lock(upload)
+    upload = Upload.objects.get(id=upload.id)
     if upload.state not in (Upload.State.READY, Upload.State.FAILED):
         raise Refused("This roster is being read, or has been imported.")
     upload.by, upload.mapping = by, mapping
@@ -52,7 +53,8 @@ def remap(by: Enrolment, upload: Upload, mapping: Mapping) -> None:
 def confirm(by: Enrolment, upload: Upload, fingerprint: str, drop: bool) -> None:
     """Import exactly what the preview with this fingerprint showed."""
     check_idle(upload.course)
-    upload = Upload.objects.select_for_update().get(id=upload.id)
+    locks.lock(upload)
+    upload = Upload.objects.get(id=upload.id)
     if upload.state != Upload.State.READY or upload.preview["fingerprint"] != fingerprint:
         raise Refused("That preview is out of date. Nothing more was changed.")
     upload.by, upload.drop = by, drop

@@ -1,7 +1,9 @@
 """A leaderboard as ui/leaderboard.html draws it. Positions are in per cent."""
 
+from bisect import bisect_left
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 from django.core.paginator import Paginator
@@ -54,13 +56,17 @@ def _scale(board: Board) -> Callable[[Score], tuple[float, float, float]]:
     return bar
 
 
+def _reaches_no_further(board: Board, value: float, entry: Entry) -> bool:
+    return board.metric.gain(entry.place.score.value, value) <= 0
+
+
 def _with_landmarks(board: Board) -> list[Entry | tuple[str, Score]]:
     listed: list[Entry | tuple[str, Score]] = list(board.entries)
     span, gain = board.anchors, board.metric.gain
     found = (("Baseline", span.baseline), ("Reference", span.reference)) if span else ()
     known = [(name, value) for name, value in found if value is not None]
     for name, value in sorted(known, key=lambda each: gain(each[1], 0)):
-        ahead = sum(gain(entry.place.score.value, value) > 0 for entry in board.entries)
+        ahead = bisect_left(board.entries, True, key=partial(_reaches_no_further, board, value))
         listed.insert(ahead, (name, Score(value)))
     return listed
 
@@ -76,7 +82,7 @@ def board_context(
 ) -> dict[str, Any]:
     """`reveal` gives staff the names behind the aliases."""
     page = Paginator(_with_landmarks(board), PAGE).get_page(request.GET.get("page"))
-    own = next((entry for entry in board.entries if me in entry.contender.members), None)
+    own = next((entry for entry in board.entries if me.id in entry.contender.members), None)
     charted = board.entries[:CHARTED] if board.private else []
     charted += [own] if own and charted and own not in charted else []
     shown = [each.contender for each in (*page, *charted, own) if isinstance(each, Entry)]

@@ -6,6 +6,7 @@ from django import forms
 
 from courseware.accounts.models import User
 from courseware.courses.models import Course, Role
+from courseware.teach.forms.widgets import LongSelect
 
 
 @cache
@@ -16,7 +17,9 @@ def _zones() -> list[tuple[str, str]]:
 
 class CourseForm(forms.ModelForm[Course]):
     time_zone = forms.ChoiceField(
-        choices=_zones, help_text="Deadlines are typed, and days are counted, in this zone."
+        choices=_zones,
+        widget=LongSelect,
+        help_text="Deadlines are typed, and days are counted, in this zone.",
     )
 
     class Meta:

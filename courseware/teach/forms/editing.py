@@ -10,6 +10,7 @@ from django.utils.safestring import SafeString
 
 from courseware.assessments.models import Purpose
 from courseware.courses.models import Course
+from courseware.courses.names import Alphabetic
 from courseware.editing.questions import GENERATOR
 from courseware.teach.forms import kinds
 from courseware.teach.forms.nested import Group, Shape, Text
@@ -106,7 +107,11 @@ class TopicBoxes(forms.CheckboxSelectMultiple):
 
 def assessment_shape(course: Course) -> Callable[[str], Shape]:
     units = course.units.filter(retired=False).values_list("slug", "title")
-    tasks = course.tasks.exclude(latest=None).order_by("title").values_list("slug", "title")
+    tasks = (
+        course.tasks.exclude(latest=None)
+        .order_by(Alphabetic("title"), "id")
+        .values_list("slug", "title")
+    )
     skipped = set(course.skipped_topics)
     topics = [(u, [t for t in ts if t[0] not in skipped]) for u, ts in topics_of(course)]
     finder = forms.TextInput({"list": "found", "data-find": "", "autocomplete": "off"})

@@ -11,6 +11,7 @@ from courseware.rosters.exporting import LEAVE_OUT, NEW
 from courseware.rosters.headings import DETAILS, Mapping
 from courseware.rosters.models import Upload
 from courseware.rosters.systems.contract import Existing
+from courseware.teach.forms.widgets import LongSelect
 
 OFFERED = 60  # columns; people's details come first in every export
 
@@ -66,6 +67,7 @@ class ExportForm(forms.Form):
         for column in columns:
             existing = [(there.heading, _label(there, column)) for there in theirs]
             self.fields[column.key] = forms.ChoiceField(
+                widget=LongSelect,
                 label=title_of(column.title, column.possible),
                 choices=[(NEW, "A new column"), (LEAVE_OUT, "Leave it out"), *existing],
             )

@@ -12,6 +12,7 @@ from courseware.gradebook import arranging
 from courseware.gradebook.columns import Column, columns_of, is_uncounted
 from courseware.gradebook.models import HandColumn
 from courseware.refusal import Refused
+from courseware.teach.forms.widgets import LongSelect
 from grader.authoring.scheme import (
     MAX_CATEGORIES,
     MAX_LABELS,
@@ -112,6 +113,7 @@ class SchemeEditor:
             unplaced = "No category" if column.is_hand_entered else "By its purpose"
             first = ("", unplaced if scheme.categories else "The total")
             self.places.fields[column.key] = forms.ChoiceField(
+                widget=LongSelect,
                 label=column.title,
                 choices=[first, *enumerate(titles), (UNCOUNTED, "Left out of the total")],
                 initial=self._place(column),

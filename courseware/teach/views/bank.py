@@ -14,6 +14,7 @@ from courseware.attempts.release import EVERYTHING
 from courseware.bank.models import Question, QuestionVersion
 from courseware.courses.access import instructor
 from courseware.courses.models import Enrolment
+from courseware.courses.names import Alphabetic
 from courseware.editing import questions as editing
 from courseware.editing import trials
 from courseware.editing.questions import GENERATOR
@@ -46,7 +47,7 @@ def bank(request: HttpRequest, me: Enrolment) -> HttpResponse:
         "topics": topics,
         "kinds": KINDS,
         "searched": any(asked),
-        "tasks": me.course.tasks.exclude(latest=None).order_by("title"),
+        "tasks": me.course.tasks.exclude(latest=None).order_by(Alphabetic("title"), "id"),
     }
     return render(request, "teach/editing/bank.html", context)
 
@@ -74,8 +75,8 @@ def _content(editor: Editor, row: Question | None) -> tuple[str, str, dict[str, 
     values = editor.form.values()
     topic, use, name = values.pop("topic"), values.pop("use"), values.pop("name", "")
     stored: dict[str, str] = {}
-    for held in row.versions.values_list("content__images", flat=True) if row else ():
-        stored |= held or {}
+    for held in row.versions.values_list("content", flat=True) if row else ():
+        stored |= held.get("images", {})
     images = editor.images(stored)
     if values["kind"] == GENERATOR:
         return (

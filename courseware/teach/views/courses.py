@@ -84,7 +84,7 @@ def course(request: HttpRequest, me: Enrolment) -> HttpResponse:
 def settings(request: HttpRequest, me: Enrolment) -> HttpResponse:
     form = CourseForm(posted(request), instance=me.course)
     if form.is_valid():
-        form.save()
+        form.instance.save(update_fields=list(form.fields))  # the rest may have changed meanwhile
         audit.record(me, "Changed the course's settings")
         messages.success(request, "The settings were saved.")
         return redirect("teach:course", me.course_id)

@@ -88,19 +88,25 @@ def download(request: HttpRequest, me: Enrolment, suffix: str) -> FileResponse:
     return made_file(content, f"{slugify(me.course.title) or 'course'}-marks.{suffix}")
 
 
-def _act(me: Enrolment, form: FinalsForm) -> str:
-    data, held = form.cleaned_data, 0
+def _act(request: HttpRequest, me: Enrolment, form: FinalsForm) -> str:
+    """Returns the address to go on to."""
+    data = form.cleaned_data
     people, action = form.chosen(students(me.course)), data["action"]
+    if action == "lock" and len(people) > locking.AT_ONCE:
+        return f"{request.path}?job={locking.lock_in_background(me, data['unfinished_too']).id}"
     if action == "lock":
-        count, held = locking.lock(me, people, timezone.now(), data["unfinished_too"])
-    elif action == "unlock":
-        count = locking.unlock(me, people, data["reason"])
+        told = locking.told(*locking.lock(me, people, timezone.now(), data["unfinished_too"]))
     else:
-        count = locking.set_released(me, people, action == "release")
-    told = f"{form.DONE[action]} {count} final mark{pluralize(count)}."
-    if held:
-        told += f" {held} can't be locked yet: work is unfinished, or waits for its mark."
-    return told
+        count = (
+            locking.unlock(me, people, data["reason"])
+            if action == "unlock"
+            else locking.set_released(me, people, action == "release")
+        )
+        told = f"{form.DONE[action]} {count} final mark{pluralize(count)}."
+    messages.success(request, told)
+    query = request.GET.copy()
+    query.pop("job", None)
+    return f"{request.path}?{query.urlencode()}".rstrip("?")
 
 
 @instructor
@@ -108,8 +114,9 @@ def finals(request: HttpRequest, me: Enrolment) -> HttpResponse:
     form = FinalsForm(posted(request))
     if form.is_valid():
         with refusals_on(form):
-            messages.success(request, _act(me, form))
-            return redirect(request.get_full_path())
+            return redirect(_act(request, me, form))
+    asked = request.GET.get("job", "")[:18]
+    job = locking.job_of(me.course, int(asked) if asked.isdecimal() else None)
     page = page_of_people(request, students(me.course))
     ledger = Ledger(me.course, list(page), timezone.now())
     locks = LockedMark.objects.filter(student__in=students(me.course))
@@ -120,6 +127,7 @@ def finals(request: HttpRequest, me: Enrolment) -> HttpResponse:
         "page": page,
         "accounts": [ledger.account(student) for student in page],
         "ticked": form.ticked,
+        "job": job,
         "everyone": students(me.course).count(),
         "locked": locks.count(),
         "released": locks.filter(released=True).count(),

@@ -11,6 +11,7 @@ from courseware.assessments.timetable import Timetable
 from courseware.attempts.models import Slot
 from courseware.courses.access import instructor, staff
 from courseware.courses.models import Enrolment
+from courseware.courses.names import Alphabetic
 from courseware.invigilation import papers
 from courseware.invigilation.models import Paper
 from courseware.teach.halls import Hall, find_hall
@@ -18,13 +19,13 @@ from courseware.ui.questions import slot_blocks
 from grader import questions
 
 BUNDLE = 20  # papers to a print job
-BY_NAME = [f"student__user__{name}" for name in ("last_name", "first_name", "username")]
+BY_NAME = [Alphabetic(f"student__user__{name}") for name in ("last_name", "first_name")]
 
 
 def _bundles(hall: Hall) -> Paginator[Paper]:
     """Absentees keep their places, so a bundle of keys matches the bundle that was printed."""
     listed = papers.papers_in(hall.exam, hall.sitting).select_related("student__user", "attempt")
-    return Paginator(listed.order_by("printed", *BY_NAME), BUNDLE)
+    return Paginator(listed.order_by("printed", *BY_NAME, "student__user__username"), BUNDLE)
 
 
 @staff

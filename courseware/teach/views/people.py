@@ -16,6 +16,7 @@ from courseware.attempts.scheduling import set_extra_time
 from courseware.courses import people
 from courseware.courses.access import instructor, staff
 from courseware.courses.models import Enrolment
+from courseware.courses.names import BY_NAME
 from courseware.gradebook.book import Book
 from courseware.rosters import invitations, listed
 from courseware.teach.forms.people import AddPeopleForm, MemberForm
@@ -41,12 +42,12 @@ def slips(request: HttpRequest, issued: list[tuple[User, str]]) -> HttpResponse:
 
 def _awaited(me: Enrolment) -> Paginator[Enrolment]:
     waiting = people.unclaimed(me.course).filter(user__can_teach=False, user__is_staff=False)
-    return Paginator(waiting.order_by("user__last_name", "user__first_name", "id"), SLIPS)
+    return Paginator(waiting.order_by(*BY_NAME), SLIPS)
 
 
 def _listing(request: HttpRequest, me: Enrolment, form: AddPeopleForm) -> HttpResponse:
     course, awaited = me.course, _awaited(me)
-    order = ("-active", "role", "user__last_name", "user__first_name", "id")
+    order = ("-active", "role", *BY_NAME)
     has_roster = listed.listings(course).exists()
     context = {
         "page": page_of_people(request, listed.everyone(course).order_by(*order)),

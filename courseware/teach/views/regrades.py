@@ -11,6 +11,7 @@ from django.urls import path
 
 from courseware.courses.access import instructor
 from courseware.courses.models import Enrolment
+from courseware.courses.names import BY_NAME
 from courseware.regrading import deciding, describing, effects, proposing, set_aside, standing
 from courseware.regrading.models import Regrade
 from courseware.teach.forms.regrading import ApplyForm
@@ -40,7 +41,7 @@ def _effect_context(request: HttpRequest, found: Regrade) -> dict[str, object]:
     for move in effect.moves:
         moves[move.student].append((named[move.assessment], move))
     people = found.course.enrolments.filter(id__in=moves).select_related("user")
-    page = page_of_people(request, people.order_by("user__last_name", "user__first_name", "id"))
+    page = page_of_people(request, people.order_by(*BY_NAME))
     differences = [move.difference for move in effect.moves]
     return {
         "tally": effect.tally,

@@ -8,6 +8,7 @@ from django.urls import path, reverse
 
 from courseware.courses.access import instructor
 from courseware.courses.models import Enrolment, Role
+from courseware.courses.names import BY_NAME
 from courseware.refusal import Refused
 from courseware.rosters import listed, matching, merging, uploads
 from courseware.rosters.models import Upload
@@ -95,7 +96,7 @@ def merge(request: HttpRequest, me: Enrolment, person_id: int) -> HttpResponse:
         merging.merge(me, [(kept, spare)])
         messages.success(request, f"Merged. They sign in as {kept.user.username}.")
         return redirect("teach:person", me.course_id, kept.id)
-    ordered = others.order_by("-active", "user__last_name", "user__first_name", "id")
+    ordered = others.order_by("-active", *BY_NAME)
     context = {"person": who, "page": page_of_people(request, ordered)}
     return render(request, "teach/rosters/merge.html", context)
 

@@ -34,7 +34,7 @@ def skip(world, *topics):
 
 
 def practised(world):
-    return {each.topic for each in pools.dealable(world.course.id, "practice", Q())}
+    return {each.topic for each in pools.for_practice(world.course.id, Q())}
 
 
 def test_a_renamed_topic_keeps_its_questions_and_a_used_one_cannot_be_removed(world, client):

@@ -11,6 +11,7 @@ from courseware.assessments.models import Assessment
 from courseware.gradebook import arranging, export, locking
 from courseware.gradebook.models import HandColumn, LockedMark
 from courseware.grading.models import Result
+from courseware.jobs.runner import drain
 from courseware.refusal import Refused
 from tests.courseware import doing
 from tests.courseware.cast import REFERENCE
@@ -148,3 +149,17 @@ def test_the_editor_refuses_what_a_folder_would_and_keeps_what_was_typed(world, 
     text = as_(world.instructor).post(url, data).text
     assert "(All): give a category points or a weight, not both." in text
     assert 'name="category-0-points" value="7"' in text
+
+
+def test_a_large_class_is_locked_by_a_worker(world, desk, as_, monkeypatch):
+    monkeypatch.setattr(locking, "AT_ONCE", 1)
+    desk.scheme(categories=[EXAM, BONUS])
+    desk.type("exam", world.student, "6")
+    client = as_(world.instructor)
+    finals = reverse("teach:gradebook_finals", args=[world.course.id])
+    address = client.post(finals, {"action": "lock", "scope": "everyone"}).url
+    assert "data-refresh" in client.get(address).text
+    assert "are being locked" in act(world, as_, "release")
+    drain()
+    assert "Locked 1 final mark. 1 can" in client.get(address).text
+    assert LockedMark.objects.get().mark == 12  # 6 of 10, out of 20

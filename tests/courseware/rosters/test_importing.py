@@ -198,3 +198,13 @@ def test_no_page_asks_more_of_the_database_as_the_class_grows(world, as_, smtp):
                 assert client.get(reverse(f"teach:{name}", args=[course, *more])).status_code == 200
             asked[-1][name] = sum("heartbeat" not in query["sql"] for query in queries)
     assert all(asked[1][name] <= asked[0][name] for name in pages), asked
+
+
+def test_new_names_for_a_whole_class_reach_their_accounts(world):
+    def roster(name):
+        return "Username,Last name\n" + "".join(f"new{n},{name} {n}\n" for n in range(120))
+
+    imported(world.instructor, roster("Before"))
+    imported(world.instructor, roster("Before And After"))
+    renamed = world.course.enrolments.filter(user__last_name__startswith="Before And After")
+    assert renamed.count() == 120

@@ -89,6 +89,7 @@ def test_a_merge_moves_all_work_and_settles_every_clash(world):
     sitting = Sitting.objects.create(assessment=world.exam, title="Resit", opens=now, closes=now)
     sitting.candidates.add(spare)
     own_pick, spare.time_factor = kept.submissions.get(), Decimal("1.5")
+    spare.save()
     merging.merge(world.instructor, [(kept, spare)])
     numbered = [(first.id, 1), (second.id, 2), (third.id, 3)]
     assert list(kept.attempts.values_list("id", "number")) == numbered

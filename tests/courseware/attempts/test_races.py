@@ -220,6 +220,7 @@ def test_a_student_who_is_being_dropped_can_neither_start_nor_submit(world):
 
 def test_a_resend_that_overtakes_its_reply_costs_nothing_more(world):
     doing.set_rules(world, world.lab, submissions=1)
+    world.course.tasks.update(used=True)  # or the first use alone would make the second wait
 
     def send(key="once", code=cast.STARTER):
         desk = doing.desk(world.lab, world.student)

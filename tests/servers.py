@@ -89,15 +89,17 @@ class PostgreSQL(Server):
     stop_signal = signal.SIGQUIT  # no clean shutdown, so the next start recovers as from a crash
     user = "nobody" if os.geteuid() == 0 else None  # it refuses to run as root
 
-    def __init__(self, durable=True):
-        self.durable = durable
+    def __init__(self, durable=True, tables="data"):
+        """`tables` is the folder for everything but the write-ahead log."""
+        self.durable, self.tables = durable, tables
 
     def prepare(self):
         if self.user:
             os.chown(self.folder, pwd.getpwnam(self.user).pw_uid, -1)
         options = ["-Uheldout", "-Atrust", "-EUTF8", "--locale=C.UTF-8", "--no-sync"]
+        options += ["--locale-provider=icu", "--icu-locale=en-GB", f"-X{self.folder}/wal"]
         subprocess.run(
-            [program("initdb"), *options, "--locale-provider=icu", "--icu-locale=en-GB", "data"],
+            [program("initdb"), *options, self.tables],
             cwd=self.folder,
             user=self.user,
             check=True,
@@ -105,7 +107,7 @@ class PostgreSQL(Server):
         )
 
     def command(self):
-        options = ["-Ddata", "-h127.0.0.1", f"-p{self.port}", "-k", "", "-N200"]
+        options = [f"-D{self.tables}", "-h127.0.0.1", f"-p{self.port}", "-k", "", "-N200"]
         return [program("postgres"), *options, *([] if self.durable else ["-F"])]
 
     @property
@@ -190,9 +192,12 @@ class ObjectStore(Server):
 class Cluster:
     """All three servers. `env` points a process at them."""
 
+    def __init__(self, database=None):
+        self.database = database or PostgreSQL()
+
     def __enter__(self):
         with ExitStack() as stack:
-            self.database = stack.enter_context(PostgreSQL())
+            stack.enter_context(self.database)
             self.broker = stack.enter_context(Redis())
             self.store = stack.enter_context(ObjectStore())
             self._servers = stack.pop_all()

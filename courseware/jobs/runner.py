@@ -94,7 +94,7 @@ def _excuse(lease: Lease) -> None:
         try:
             return lease.excuse()
         except Error as error:
-            if _stopping[0] or not outages.behind(error):
+            if stopping() or not outages.behind(error):
                 raise
         time.sleep(SWEEP_SECONDS)
         close_old_connections()
@@ -126,8 +126,12 @@ def drain(only: int | None = None) -> None:
     """Run jobs, or just the one with this id, until none is ready."""
     with _busy:
         find_work()
-        while not _stopping[0] and (lease := claim(only)) and _run(lease):
+        while not stopping() and (lease := claim(only)) and _run(lease):
             pass
+
+
+def stopping() -> bool:
+    return bool(_stopping[0])
 
 
 def take_no_more() -> None:
@@ -135,7 +139,7 @@ def take_no_more() -> None:
 
 
 def finish_job_in_hand() -> None:
-    if _stopping[0]:
+    if stopping():
         with _busy:
             pass
 

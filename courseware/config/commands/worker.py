@@ -25,12 +25,15 @@ def _stop_without_slots() -> None:
     """Celery replaces no slot while Redis is away. Whatever runs this command will start anew."""
     from billiard.process import active_children
 
-    seen, missed = False, 0
+    from courseware.jobs.runner import stopping
+
+    while not active_children():
+        time.sleep(1)
+    missed = 0
     while missed < 3:
         time.sleep(1)
-        missed = 0 if active_children() else missed + seen
-        seen = seen or bool(active_children())
-    print("heldout: Every slot of this worker has stopped.", file=sys.stderr)
+        missed = 0 if active_children() or stopping() else missed + 1
+    print("heldout: Every slot of this worker has stopped.", file=sys.__stderr__, flush=True)
     os._exit(1)
 
 
@@ -42,7 +45,6 @@ def run(args: argparse.Namespace) -> int:
     bootstrap.start_django()
     if not supervised:
         starting.set_up()
-    os.nice(10)  # pages come before grading
     from celery.apps import worker
     from celery.exceptions import SecurityWarning
     from django.conf import settings
@@ -53,6 +55,7 @@ def run(args: argparse.Namespace) -> int:
     starting.drop_locks_when_frozen(settings.JOB_LEASE)
     runner.find_work()  # before the slots fork, so that they share it
     gc.freeze()
+    os.nice(10)  # pages come before grading
     warnings.filterwarnings("ignore", category=SecurityWarning)  # submissions run in the sandbox
     vars(worker)["safe_say"] = lambda *_: None  # its banners on stopping heed no setting
     if settings.REDIS_URL:

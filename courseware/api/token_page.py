@@ -6,26 +6,27 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils import timezone
 
-from courseware.accounts.models import User
 from courseware.api import tokens
+from courseware.portal import proof
+from courseware.portal.account_forms import ProofForm
 from courseware.ui.forms import posted, refusals_on
 
 LIVES = [(1, "A day"), (30, "30 days"), (180, "Six months"), (tokens.MAX_DAYS, "A year")]
 
 
-class TokenForm(forms.Form):
+class TokenForm(ProofForm):
     name = forms.CharField(max_length=80, help_text="Where you will use it, such as “My laptop”.")
     days = forms.TypedChoiceField(label="It lasts", choices=LIVES, coerce=int, initial=180)
 
 
+@proof.asks_who_you_are
 def token_page(request: HttpRequest) -> HttpResponse:
-    user, now, secret = request.user, timezone.now(), ""
-    assert isinstance(user, User)
+    user, now, secret = proof.owner(request), timezone.now(), ""
     if (revoked := request.POST.get("revoke", "")[:18]).isdecimal():
         tokens.revoke(user, int(revoked))
         messages.success(request, "That token no longer works.")
         return redirect("api_tokens")
-    form = TokenForm(posted(request))
+    form = TokenForm(user, posted(request))
     if form.is_valid():
         with refusals_on(form):
             secret = tokens.issue(user, form.cleaned_data["name"], form.cleaned_data["days"], now)

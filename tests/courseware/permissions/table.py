@@ -19,4 +19,4 @@ class Row:
     allowed: frozenset
     arguments: Callable = lambda scene: [scene.course.id]  # may make rows of its own
     method: str = "get"
-    data: dict = field(default_factory=dict)
+    data: dict | Callable = field(default_factory=dict)  # a function is given the scene

@@ -12,6 +12,7 @@ from django.utils import timezone
 from courseware.attempts import practice
 from courseware.courses import people
 from tests.courseware import doing
+from tests.courseware.api.calling import Caller
 from tests.courseware.cast import STARTER
 from tests.courseware.permissions.table import ANYONE, ROLES
 
@@ -38,10 +39,17 @@ def scene(world):
     return world
 
 
-def gets_in(client, row, url):
-    response = getattr(client, row.method)(url, row.data)
+def client_of(enrolment, row, as_):
+    """The API is opened by a token, and a page by a session."""
+    if enrolment is None:
+        return Client()
+    return Caller(enrolment) if row.name.startswith("api:") else as_(enrolment)
+
+
+def gets_in(client, row, url, scene):
+    response = getattr(client, row.method)(url, row.data(scene) if callable(row.data) else row.data)
     to_sign_in = response.get("Location", "").startswith(reverse("sign_in") + "?next=")
-    assert response.status_code in (200, 201, 204, 302, 401, 403, 404), (row.name, response)
+    assert response.status_code in (200, 201, 202, 204, 302, 401, 403, 404), (row.name, response)
     return response.status_code < 400 and not to_sign_in
 
 
@@ -57,8 +65,8 @@ def test_each_url_admits_exactly_its_roles(area, scene, as_):
         for role in ROLES:
             with transaction.atomic():
                 url = reverse(row.name, args=row.arguments(scene))
-                client = Client() if role == "anonymous" else as_(getattr(scene, role))
-                admitted[row.name, row.method, role] = gets_in(client, row, url)
+                client = client_of(getattr(scene, role, None), row, as_)
+                admitted[row.name, row.method, role] = gets_in(client, row, url, scene)
                 transaction.set_rollback(True)
     expected = {(r.name, r.method, role): role in r.allowed for r in TABLE[area] for role in ROLES}
     assert admitted == expected
@@ -66,14 +74,14 @@ def test_each_url_admits_exactly_its_roles(area, scene, as_):
 
 @pytest.mark.parametrize("area", AREAS)
 def test_an_instructor_cannot_reach_our_rows_through_their_own_course(area, scene, as_):
-    client, reached = as_(scene.outsider), []
+    reached = []
     for row in TABLE[area]:
         with transaction.atomic():
             ours = resolve(reverse(row.name, args=row.arguments(scene))).kwargs
             names_a_row = any(name == "slug" or name.endswith("_id") for name in ours)
             if "course" in ours and names_a_row:
                 url = reverse(row.name, kwargs=ours | {"course": scene.outsider.course_id})
-                reached += [url] * gets_in(client, row, url)
+                reached += [url] * gets_in(client_of(scene.outsider, row, as_), row, url, scene)
             transaction.set_rollback(True)
     assert reached == []
 

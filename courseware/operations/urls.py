@@ -1,3 +1,4 @@
-from django.urls import URLPattern
+from courseware.operations import views
+from courseware.ui.routes import gathered
 
-urlpatterns: list[URLPattern] = []
+urlpatterns = gathered(views, "urlpatterns")

@@ -1,0 +1,1 @@
+"""Pages for the administrator, and each person's own data."""

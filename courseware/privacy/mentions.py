@@ -1,0 +1,126 @@
+"""The traces of a person that no foreign key leads to."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from django.contrib.admin.models import LogEntry
+from django.contrib.auth import SESSION_KEY
+from django.contrib.sessions.backends.db import SessionStore
+from django.contrib.sessions.models import Session
+from django.db.models import Model, Q
+
+from courseware.accounts.models import User
+from courseware.assessments.models import Sitting, Team
+from courseware.attempts.models import Event
+from courseware.courses.models import AuditEntry, Enrolment
+from courseware.gradebook.models import TypedMark
+from courseware.grading.models import Submission
+from courseware.invigilation.models import Conditions
+from courseware.jobs.models import Job
+from courseware.marking.models import Review, RubricItem, Verdict
+from courseware.privacy.names import ERASED, Names
+from courseware.privacy.planning import among
+from courseware.privacy.sharing import Rows, no_rows
+from courseware.projects.models import Scorecard
+from courseware.regrading.models import Regrade
+
+# What people write about each other: the path to the course, and the columns. No mark rests on any.
+WRITTEN: dict[type[Model], tuple[str, ...]] = {
+    Team: ("assessment__course", "name"),
+    Sitting: ("assessment__course", "title"),
+    Event: ("attempt__assessment__course", "what"),
+    Submission: ("assessment__course", "name"),
+    TypedMark: ("student__course", "reason"),
+    RubricItem: ("rubric__assessment__course", "text"),
+    Verdict: ("rubric__assessment__course", "comment"),
+    Review: ("assessment__course", "message", "reply"),
+    Scorecard: ("assessment__course", "comment"),
+    Conditions: ("assessment__course", "announcements"),
+    Regrade: ("course", "title", "why", "notice"),
+}
+OF_TWO_ACCOUNTS = ("Merged ", "A code moved ")  # these entries give a name that is no longer known
+
+
+def written(names: Names, courses: Sequence[int]) -> Rows:
+    found = no_rows()
+    for model, (path, *columns) in WRITTEN.items():
+        rows = model._base_manager.filter(**{f"{path}__in": courses}).order_by()
+        texts = rows.values_list("pk", *columns).iterator()
+        found[model] = {row[0] for row in texts if names.are_in(row[1:])}
+    return found
+
+
+def _without(names: Names, value: Any) -> Any:
+    if isinstance(value, dict):
+        return {key: _without(names, each) for key, each in value.items()}
+    if isinstance(value, list):
+        return [_without(names, each) for each in value]
+    if isinstance(value, str):
+        return ERASED if value.casefold() in names.keys else names.without(value)
+    return value
+
+
+def rewrite(names: Names, found: Rows) -> None:
+    for model, ids in found.items():
+        for rows in among(model, ids):
+            for row in rows.select_for_update().values("pk", *WRITTEN[model][1:]):
+                one = model._base_manager.filter(pk=row.pop("pk"))
+                for column, value in _without(names, row).items():
+                    room = getattr(model._meta.get_field(column), "max_length", None)
+                    one.update(**{column: value[:room] if room else value})
+
+
+def rewrite_audit(names: Names, courses: Sequence[int]) -> None:
+    """An entry about them loses its reason too, which may tell of an illness or a dispute."""
+    entries = AuditEntry.objects.filter(course__in=courses)
+    for pk, what, why in list(entries.values_list("pk", "what", "why")):
+        if names.are_in(what):
+            told = f"Joined two accounts of {ERASED}" if what.startswith(OF_TWO_ACCOUNTS) else what
+            entries.filter(pk=pk).update(what=names.without(told), why="")
+        elif names.are_in(why):
+            entries.filter(pk=pk).update(why=names.without(why))
+
+
+def leave_regrades(places: Sequence[Enrolment]) -> None:
+    """A regrade lists whose marks it moved."""
+    ids = {place.id for place in places}
+    regrades = Regrade.objects.filter(course__in=[place.course_id for place in places])
+    for pk, effect in list(regrades.values_list("pk", "effect")):
+        lists = effect.keys() & {"moves", "work"}
+        rest = effect | {key: [row for row in effect[key] if row[1] not in ids] for key in lists}
+        if rest != effect:
+            regrades.filter(pk=pk).update(effect=rest)
+
+
+def _signs_in(data: object, user: User) -> bool:
+    """A sign-in that waits for its second factor has the key further down."""
+    return isinstance(data, dict) and (
+        data.get(SESSION_KEY) == str(user.id) or any(_signs_in(v, user) for v in data.values())
+    )
+
+
+def sessions(user: User, names: Names) -> Iterator[str]:
+    store = SessionStore()
+    for key, stored in Session.objects.values_list("session_key", "session_data").iterator():
+        if _signs_in(data := store.decode(stored), user) or names.are_in(data):
+            yield key
+
+
+def admin_log(user: User, places: Sequence[Enrolment]) -> list[int]:
+    about = Q(content_type__model="user", object_id=str(user.id))
+    about |= Q(content_type__model="enrolment", object_id__in=[str(place.id) for place in places])
+    return list(LogEntry.objects.filter(about).values_list("id", flat=True))
+
+
+def jobs(user: User, names: Names) -> Iterator[int]:
+    """Those whose details name them, such as a request for a new password."""
+    for pk, details in Job.objects.exclude(details={}).values_list("pk", "details").iterator():
+        if details.get("user") == user.id or names.are_in(details):
+            yield pk
+
+
+def rewrite_job_errors(names: Names) -> None:
+    failed = Job.objects.filter(state=Job.State.FAILED)
+    for pk, error in list(failed.values_list("pk", "error")):
+        if names.are_in(error):
+            failed.filter(pk=pk).update(error=error.partition(":")[0] + f": {ERASED}")

@@ -18,7 +18,7 @@ from tests.docs import commands, manual
 from tests.docs.manual import PAGES, ROOT
 
 OPERATING = ROOT / "docs/operating.md"
-VARIABLE = re.compile(r"HELDOUT_[A-Z0-9_]*[A-Z0-9]")
+VARIABLE = re.compile(r"HELDOUT_[A-Z0-9_]*[A-Z0-9]\b")
 # One of Heldout's processes, or tests, sets these for another.
 INTERNAL = {"HELDOUT_CANARY", "HELDOUT_SUPERVISED", "HELDOUT_WARM_LIBRARIES"}
 
@@ -42,7 +42,7 @@ def first_cells(page, heading):
 @each_page
 def test_links_and_anchors_lead_somewhere(page):
     for path, anchor in targets(page):
-        assert path.exists()
+        assert path.exists(), path.name
         assert not anchor or anchor in manual.anchors(path), f"{path.name}#{anchor}"
 
 

@@ -1,4 +1,4 @@
-"""Three lanes through a web process, so that a crowd at one door holds up nobody at another.
+"""Lanes through a web process, so that a crowd at one door holds up nobody at another.
 
 The server gives each request a thread, which only receives it and waits. Django runs in one thread
 for each lane, with one database connection each. An exam's saves thus overtake a rush of
@@ -26,7 +26,8 @@ LARGE_BYTES = 256 * 1024
 LARGE_AT_ONCE = 16  # bodies are held in memory
 LANES = re.compile(
     r"(?P<sitting>/(attempts|practice)/\d+/.|^/static/|^/healthz)"
-    r"|(?P<crowd>/(submit|progress|start|sign-in)/$|/submissions(/\d+)?/?$|/attempts$)"
+    r"|(?P<door>^/(sign-in|oidc)/)"
+    r"|(?P<crowd>/(submit|progress|start)/$|/submissions(/\d+)?/?$|/attempts$)"
 )
 
 

@@ -4,6 +4,7 @@ SQLite enforces no length and no range, so on PostgreSQL such a column is widene
 values. PostgreSQL can't hold NUL in text, nor SQLite a float that is not a number.
 """
 
+import json
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Any
@@ -29,7 +30,7 @@ class Fitting:
     def require_fit(self) -> None:
         if self.unfit and not self.replace:
             raise Refused(
-                "PostgreSQL can't store the character NUL, which the backup holds in "
+                "PostgreSQL can't store NUL, or half of a character, which the backup holds in "
                 f"{places(self.unfit)}. Nothing was changed. Correct these on the old site, or add "
                 "--replace-nul to write U+FFFD in its place."
             )
@@ -54,9 +55,20 @@ class Fitting:
                     self._widen(fields[at], "bigint")
                     del ranges[at]
 
+    def _mend_json(self, fields: list[values.Column], at: int, row: list[Any]) -> None:
+        tree = json.loads(row[at])
+        if storable(tree) != tree:
+            self.unfit.append(_place(fields, at, row))
+            row[at] = json.dumps(storable(tree))
+
     def without_nul(self, fields: list[values.Column], batches: Iterable[Rows]) -> Iterator[Rows]:
         texts = [at for at, f in enumerate(fields) if _type(f) in ("text", "varchar")]
+        trees = [at for at, f in enumerate(fields) if _type(f) == "jsonb"]
         for batch in batches:
+            for at in trees:
+                for row in batch:
+                    if row[at] and "\\u" in row[at]:
+                        self._mend_json(fields, at, row)
             for at in texts:
                 for row in batch:
                     if row[at] and "\0" in row[at]:

@@ -1,14 +1,17 @@
 """Putting a backup's tables into a database that has none, at the migrations that it records."""
 
 from collections.abc import Iterable
+from itertools import chain, islice
 
 from django.db import connection, transaction
 from django.db.models import Model
 
-from courseware.backups import schema, values
+from courseware.backups import indexes, schema, values
 from courseware.backups.archive import Backup, Rows, Table
 from courseware.backups.fitting import Fitting, without_nan
 from courseware.refusal import Refused
+
+COPY_ROWS = 20_000  # the driver holds in memory whatever the server has yet to read
 
 
 def _columns(model: type[Model], table: Table) -> list[values.Column]:
@@ -30,9 +33,10 @@ def _insert(table: str, fields: list[values.Column], batches: Iterable[Rows]) ->
         if connection.vendor == "sqlite":
             marks = ", ".join("?" * len(fields))
             connection.connection.executemany(f"INSERT INTO {into} VALUES ({marks})", rows)
-        else:
+            return
+        for first in rows:
             with connection.connection.cursor() as own, own.copy(f"COPY {into} FROM STDIN") as copy:
-                for row in rows:
+                for row in chain([first], islice(rows, COPY_ROWS)):
                     copy.write_row(row)
 
 
@@ -52,7 +56,6 @@ def _empty(tables: Iterable[str]) -> None:
     with connection.cursor() as cursor:
         for name in tables:
             cursor.execute(f"DELETE FROM {connection.ops.quote_name(name)}")
-    connection.check_constraints()
 
 
 def load(backup: Backup, fitting: Fitting) -> None:
@@ -64,7 +67,7 @@ def load(backup: Backup, fitting: Fitting) -> None:
         )
     schema.build(had)
     moving = backup.manifest.database != connection.vendor
-    with connection.constraint_checks_disabled(), transaction.atomic():
+    with connection.constraint_checks_disabled(), transaction.atomic(), indexes.put_off(models):
         _empty(models)
         for name, model in models.items():
             fields, batches = _columns(model, tables[name]), backup.rows(name)

@@ -98,7 +98,7 @@ def _into_postgresql(backup: Backup, folder: Path, fitting: Fitting) -> Iterator
             tables = map(connection.ops.quote_name, [*schema.tables(had), "django_migrations"])
             cursor.execute(f"DROP TABLE {', '.join(tables)}")
         loading.load(rows, fitting)
-        cursor.execute("SET CONSTRAINTS ALL IMMEDIATE")  # or a migration could alter no table
+        cursor.execute("SET CONSTRAINTS ALL IMMEDIATE")  # a put-off check would block ALTER TABLE
         schema.bring_up_to_date()
         tables = map(connection.ops.quote_name, schema.tables(schema.applied()))
         cursor.execute(f"ANALYZE {', '.join(tables)}")

@@ -144,7 +144,7 @@ def _apply(plan: Plan) -> set[str]:
     for model, ids in plan.going.items():
         for rows in among(model, ids):
             digests |= stored.named_by(rows)
-            rows._raw_delete(rows.db)  # type: ignore[attr-defined]
+            rows._raw_delete(rows.db)
     return digests
 
 

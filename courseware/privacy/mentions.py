@@ -100,9 +100,11 @@ def _signs_in(data: object, user: User) -> bool:
 
 
 def sessions(user: User, names: Names) -> Iterator[str]:
+    """Never one that somebody else is signed in with, who may be sitting an exam."""
     store = SessionStore()
     for key, stored in Session.objects.values_list("session_key", "session_data").iterator():
-        if _signs_in(data := store.decode(stored), user) or names.are_in(data):
+        data = store.decode(stored)
+        if _signs_in(data, user) or (SESSION_KEY not in data and names.are_in(data)):
             yield key
 
 

@@ -39,8 +39,9 @@ class Names:
         """In a text, or anywhere in a JSON value."""
         if isinstance(value, str):
             return value.casefold() in self.keys or self.without(value) != value
-        parts = value.values() if isinstance(value, dict) else value
-        return isinstance(value, dict | list | tuple) and any(map(self.are_in, parts))  # type: ignore[arg-type]
+        if isinstance(value, dict):
+            return self.are_in(list(value.values()))
+        return isinstance(value, list | tuple) and any(map(self.are_in, value))
 
     def are_in_file(self, content: bytes) -> bool:
         with suppress(TableError):

@@ -65,7 +65,7 @@ def keys_to(model: type[models.Model]) -> Iterator[Key]:
 
 
 def fate_of(key: Key) -> Fate:
-    by_rule = {models.CASCADE: Fate.GOES, models.SET_NULL: Fate.UNLINKED}
+    by_rule: dict[object, Fate] = {models.CASCADE: Fate.GOES, models.SET_NULL: Fate.UNLINKED}
     if fate := FATES.get(name_of(key)) or by_rule.get(key.remote_field.on_delete):
         return fate
     raise Refused(f"Nothing was erased: it is not known what to do with {name_of(key)}.")

@@ -1,5 +1,7 @@
 """Exporting a person's data, for them or for an administrator, and erasing it."""
 
+from typing import cast
+
 from django.core.paginator import Paginator
 from django.db.models import Q
 from django.http import FileResponse, Http404, HttpRequest, HttpResponse
@@ -26,7 +28,7 @@ def _download(user: User, whole: bool) -> FileResponse:
 
 
 def own_data(request: HttpRequest) -> HttpResponse:
-    user, now = User.objects.get(id=request.user.pk), timezone.now()
+    user, now = cast(User, request.user), timezone.now()
     if request.method == "POST":
         exporting.order(user, False, now)
         return redirect("own_data")
@@ -35,7 +37,7 @@ def own_data(request: HttpRequest) -> HttpResponse:
 
 
 def own_file(request: HttpRequest) -> FileResponse:
-    return _download(User.objects.get(id=request.user.pk), whole=False)
+    return _download(cast(User, request.user), whole=False)
 
 
 @administrator

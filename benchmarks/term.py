@@ -1,15 +1,15 @@
-"""Instructor pages, exports and imports at the size of a large course.
+"""Every page, API call and command, on a small course and on a large one, worst first.
 
-Ten model students work through a term by the real services and grader (term_course), and their
-rows are copied until the class is full (term_copies). Every page is requested through the whole
-Django stack, first with a tenth of the class, to count its queries. It fails if a page of the
-`teach` namespace is not timed. Jobs run in this process, so no time is spent waiting for a worker.
+Ten model students work through a term by the real services and grader (term_course): that is the
+small course. Their rows are then copied until the class is full (term_copies). Requests go through
+the whole Django stack in this process, and so do jobs, so no time is spent waiting for a worker.
+It fails on a URL, an API call or a command that it does not time.
 
 A course holds at most 20,000 people, which bounds a roster. Copied students share their models'
 code, so the search for near-identical programs has less to do than in a real class.
 
     python benchmarks/term.py
-    python benchmarks/term.py --only pages --students 10000
+    python benchmarks/term.py --cluster --only pages exports --students 10000
     python benchmarks/term.py --only imports --roster 19000 --bank 50000
 """
 
@@ -18,21 +18,28 @@ import gc
 import json
 import os
 import random
+import secrets
+import signal
 import sys
 import tempfile
 import time
+from collections import defaultdict
+from contextlib import ExitStack
 from pathlib import Path
 
 import time_machine
 
 sys.path.insert(0, str(Path(__file__).parents[1]))
 
-PARTS = ("pages", "exports", "imports")
-TARGETS_MS = {"pages": 300, "exports": 3000, "imports": 10_000}  # at the default sizes
+PARTS = ("pages", "exports", "commands", "imports")
+TARGETS_MS = {"pages": 300, "api": 1000, "exports": 3000, "changes": 1000, "imports": 10_000}
+ADDRESSES = ("HELDOUT_DATABASE_URL", "HELDOUT_REDIS_URL", "HELDOUT_S3_URL")
 
 
-def start_site(folder):
-    os.environ["HELDOUT_DATA"] = str(folder / "data")
+def start_site(folder, addresses):
+    for name in ADDRESSES:
+        os.environ.pop(name, None)  # never a real site's
+    os.environ.update(addresses, HELDOUT_DATA=str(folder / "data"))
     os.environ["DJANGO_SETTINGS_MODULE"] = "courseware.config.settings"
     from courseware.config import bootstrap
 
@@ -48,38 +55,52 @@ def build(folder, assessments, seed):
     """Returns the instructor, and what makes the class grow."""
     import term_copies
     import term_course
+    import term_pages
 
-    # An hour ago, so that what closed has been released before the first page is timed.
-    with time_machine.travel(time.time() - 3600):
-        teacher = term_course.open_course(folder / "course", assessments)
+    # A minute ago, so that what closed has been released before the first page is timed.
+    with time_machine.travel(time.time() - 60):
+        teacher = term_course.open_course(folder / "course", assessments, seed)
         before = term_copies.last_ids()
         term_course.live(random.Random(seed), teacher)
-    return teacher, term_copies.Copier(before, term_copies.last_ids())
+    copier = term_copies.Copier(before, term_copies.last_ids())
+    term_pages.add_fixtures(teacher)
+    return teacher, copier
 
 
-def _term(folder, options, found):
+def survey(folder, teacher, options):
+    """By sort of work and then by label, the costs at the course's present size."""
+    import term_commands
     import term_exports
     import term_pages
-    from term_timing import cost
+
+    gc.collect()
+    gc.freeze()  # as the web process does once it has started
+    found = defaultdict(dict)
+    if "pages" in options.only:
+        found |= term_pages.time_pages(teacher, options.repeats)
+    if "exports" in options.only:
+        found["exports"] = term_exports.time_exports(teacher, options.repeats)
+        found["changes"] = term_exports.time_changes(teacher)
+    if "commands" in options.only:
+        scratch = Path(tempfile.mkdtemp(dir=folder))
+        found["commands"] = term_commands.time_commands(scratch, teacher, folder / "course")
+    return found
+
+
+def _term(folder, options):
+    from term_timing import expect
+
+    from courseware.courses import people
 
     start = time.perf_counter()
     teacher, copier = build(folder, options.assessments, options.seed)
-    found["build_seconds"] = time.perf_counter() - start
-    gc.collect()
-    gc.freeze()  # as the web process does once it has started
-    if "pages" in options.only:
-        copier.grow_to(options.students // 10)
-        tenth, _ = term_pages.time_pages(teacher, repeats=1)
-        found["queries_at_a_tenth"] = {label: each.queries for label, each in tenth.items()}
-    found["build_seconds"] += cost(lambda: copier.grow_to(options.students)).ms / 1000
-    found["build_seconds"] = round(found["build_seconds"], 1)
-    term_exports.expect("people", teacher.course.enrolments.count(), options.students + 1)
-    if "pages" in options.only:
-        found["pages"], found["jobs"] = term_pages.time_pages(teacher, options.repeats)
-    if "exports" in options.only:
-        term_pages.add_fixtures(teacher)
-        found["exports"] = term_exports.time_exports(teacher, (options.repeats + 1) // 2)
-        found["changes"] = term_exports.time_changes(teacher)
+    built = time.perf_counter() - start
+    small, start = survey(folder, teacher, options), time.perf_counter()
+    copier.grow_to(options.students)
+    built += time.perf_counter() - start
+    expect("students", people.students(teacher.course).count(), options.students)
+    print(f"Built the term from the seed {options.seed} in {built:.1f} s.", flush=True)
+    return small, survey(folder, teacher, options)
 
 
 def _imports(options, found):
@@ -91,53 +112,76 @@ def _imports(options, found):
             found["pages"] |= pages
 
 
-def _print(title, costs, tenth):
-    print(f"\n{title:44}{'ms':>9}{'CPU ms':>9}{'slowest':>9}{'queries':>9}{'at a tenth':>12}")
-    for label, each in costs.items():
-        notes = " slow" * (each.ms > TARGETS_MS.get(title, float("inf")))
-        notes += " grows" * (each.queries > tenth.get(label, each.queries))
-        figures = "".join(f"{figure:9.0f}" for figure in each)
-        print(f"{label:44}{figures}{tenth.get(label, ''):>12}{notes}")
+def measure(options):
+    small, large = {}, defaultdict(dict)
+    with ExitStack() as stack:
+        folder, addresses = Path(stack.enter_context(tempfile.TemporaryDirectory())), {}
+        if options.cluster:
+            from tests.servers import Cluster
+
+            addresses = stack.enter_context(Cluster()).env
+        start_site(folder, addresses)
+        from courseware.bank import engine
+
+        stack.callback(lambda: engine.grader().close())
+        if set(options.only) - {"imports"}:
+            small, large = _term(folder, options)
+        if "imports" in options.only:
+            _imports(options, large)
+    return small, large
+
+
+def _worst_first(costs):
+    return sorted(costs.items(), key=lambda each: -each[1].ms)
+
+
+def show(small, large):
+    heads = ("ms", "CPU ms", "slowest", "queries", "small: ms", "queries")
+    for title, costs in large.items():
+        print(f"\n{title:46}" + "".join(f"{head:>10}" for head in heads))
+        for label, each in _worst_first(costs):
+            little = small.get(title, {}).get(label)
+            notes = " slow" * (each.ms > TARGETS_MS.get(title, float("inf")))
+            notes += " grows" * bool(
+                title in ("pages", "api") and little and each.queries > little.queries
+            )
+            figures = (*each, little.ms, little.queries) if little else each
+            print(f"{label:46}" + "".join(f"{figure:10.0f}" for figure in figures) + notes)
+
+
+def _as_json(found):
+    return {
+        title: {label: each._asdict() for label, each in _worst_first(costs)}
+        for title, costs in found.items()
+    }
 
 
 def _options():
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
-    parser.add_argument("--students", type=int, default=1000, help="a multiple of 100")
+    parser.add_argument("--students", type=int, default=1000, help="a multiple of 10")
     parser.add_argument("--assessments", type=int, default=40, help="at least 6")
     parser.add_argument("--roster", type=int, default=5000, help="0 leaves it out")
     parser.add_argument("--bank", type=int, default=5000, help="0 leaves it out")
-    parser.add_argument("--only", nargs="+", choices=PARTS, default=PARTS)
-    parser.add_argument("--repeats", type=int, default=5, help="of each page")
-    parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--only", nargs="+", choices=PARTS, default=PARTS, help="pages has the API")
+    parser.add_argument("--repeats", type=int, default=3, help="of each request")
+    parser.add_argument("--seed", type=int, default=secrets.randbits(32), help="default: a new one")
+    parser.add_argument("--cluster", action="store_true", help="on PostgreSQL, Redis and S3")
     parser.add_argument("--json", action="store_true")
     options = parser.parse_args()
-    if options.students < 100 or options.students % 100 or options.assessments < 6:
-        parser.error("give a multiple of 100 students, and at least 6 assessments")
+    if options.students < 10 or options.students % 10 or options.assessments < 6:
+        parser.error("give a multiple of 10 students, and at least 6 assessments")
+    if options.repeats < 1:
+        parser.error("give at least one repeat")
     return options
 
 
 def main():
     options = _options()
-    tables = ("pages", "jobs", "exports", "changes", "imports")
-    found = {title: {} for title in (*tables, "queries_at_a_tenth")}
-    with tempfile.TemporaryDirectory() as folder:
-        start_site(Path(folder))
-        from courseware.bank import engine
-
-        try:
-            if {"pages", "exports"} & set(options.only):
-                _term(Path(folder), options, found)
-                print(f"Built the term in {found['build_seconds']} s.")
-            if "imports" in options.only:
-                _imports(options, found)
-        finally:
-            engine.grader().close()
-    for title in tables:
-        if costs := dict(sorted(found[title].items(), key=lambda each: -each[1].ms)):
-            _print(title, costs, found["queries_at_a_tenth"])
-        found[title] = {label: each._asdict() for label, each in costs.items()}
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that its servers stop too
+    small, large = measure(options)
+    show(small, large)
     if options.json:
-        print(json.dumps({"options": vars(options)} | found))
+        print(json.dumps({"options": vars(options), **_as_json(large), "small": _as_json(small)}))
 
 
 if __name__ == "__main__":

@@ -5,6 +5,7 @@ table and to every foreign key that names such a row, so it is a whole, separate
 """
 
 from django.apps import apps
+from django.core.management.color import no_style
 from django.db import connection, transaction
 from django.db.models import Max
 from term_course import MODELS
@@ -64,11 +65,14 @@ class Copier:
         if groups <= self.groups:
             return
         copies = ", ".join(f"({n})" for n in range(self.groups, groups))
+        on_postgresql = connection.vendor == "postgresql"
         with (
             connection.constraint_checks_disabled(),
             transaction.atomic(),
             connection.cursor() as cursor,
         ):
+            if on_postgresql:
+                cursor.execute("SET LOCAL session_replication_role = replica")  # likewise
             for model in last:
                 table, fields = model._meta.db_table, model._meta.concrete_fields
                 names = ", ".join(f'"{field.column}"' for field in fields)
@@ -78,4 +82,9 @@ class Copier:
                     f"SELECT {values} FROM copies CROSS JOIN {table} "
                     f"WHERE id > {self.before[model]} AND id <= {self.after[model]}"
                 )
+            for statement in connection.ops.sequence_reset_sql(no_style(), list(last)):
+                cursor.execute(statement)
+        if on_postgresql:
+            with connection.cursor() as cursor:
+                cursor.execute("VACUUM ANALYZE")  # as autovacuum would have, over a term
         self.groups = groups

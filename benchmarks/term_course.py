@@ -90,10 +90,12 @@ def _write_folder(folder, assessments):
     (folder / "units/01-sums/questions/term.toml").write_text("\n".join(bank))
 
 
-def open_course(folder, assessments):
+def open_course(folder, assessments, seed):
     """Returns the instructor's enrolment."""
     _write_folder(folder, assessments)
     teacher = people.create_course(cast.account("instructor", can_teach=True), "A term")
+    teacher.course.secret = f"from the seed {seed}"
+    teacher.course.save()
     loading.apply(teacher.course, loading.plan(teacher.course, load_course(folder)), trusted=True)
     drain()
     teacher.course.refresh_from_db()

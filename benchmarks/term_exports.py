@@ -7,7 +7,7 @@ from html import unescape
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
 from django.utils import timezone
-from term_timing import Browser, cost
+from term_timing import Browser, cost, expect, jobs_wait, run_jobs, undone
 
 from courseware.attempts.models import Attempt
 from courseware.courses import people
@@ -17,13 +17,8 @@ from courseware.rosters import exporting
 from courseware.rosters.systems import SYSTEMS
 
 
-def expect(what, found, wanted):
-    if found != wanted:
-        raise RuntimeError(f"Expected {wanted} {what}, but found {found}.")
-
-
 def time_exports(teacher, repeats):
-    course, browser, costs = teacher.course, Browser(teacher), {}
+    course, browser, costs = teacher.course, Browser(teacher.user), {}
     size = people.students(course).count()
 
     def send(address, form):
@@ -41,9 +36,10 @@ def time_exports(teacher, repeats):
     return costs
 
 
+@undone()
 def time_changes(teacher):
     """Importing a column of marks, then locking and releasing everybody's final mark."""
-    course, browser, costs = teacher.course, Browser(teacher), {}
+    course, browser, costs = teacher.course, Browser(teacher.user), {}
     students, oral = list(people.students(course)), course.hand_columns.get()
     lines = "".join(f"{each.user.username},{each.seat % 11}\n" for each in students)
     file = SimpleUploadedFile("oral.csv", f"Username,Oral\n{lines}".encode())
@@ -60,5 +56,7 @@ def time_changes(teacher):
     for action in ("lock", "release"):
         form = {"action": action, "scope": "everyone", "unfinished_too": "on"}
         costs[f"{action} final marks"] = cost(partial(browser.post, address, form, 302))
+        if jobs_wait():
+            costs[f"the job that {action}s them"] = cost(run_jobs)
     expect("released final marks", LockedMark.objects.filter(released=True).count(), len(students))
     return costs

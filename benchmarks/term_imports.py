@@ -3,8 +3,7 @@
 from functools import partial
 
 from django.urls import reverse
-from term_exports import expect
-from term_timing import Browser, cost, run_jobs
+from term_timing import Browser, cost, expect, run_jobs
 
 from courseware.courses import people
 from courseware.editing import transfers
@@ -24,12 +23,17 @@ def roster_file(size):
     return ("First name,Last name,Username,Student ID,Email\n" + "".join(rows)).encode()
 
 
+def bank_file(size):
+    return "\n\n".join(_GIFT[n % 4].format(n + 1, n + 2, n + 3) for n in range(size)).encode()
+
+
 def _teacher(name):
     return people.create_course(cast.account(f"{name}-instructor", can_teach=True), name)
 
 
 def _page(teacher, repeats, name, *arguments):
-    request = partial(Browser(teacher).get, reverse(name, args=[teacher.course_id, *arguments]))
+    address = reverse(name, args=[teacher.course_id, *arguments])
+    request = partial(Browser(teacher.user).get, address)
     request()
     return cost(request, repeats)
 
@@ -58,7 +62,7 @@ def time_roster(size, repeats):
 
 def time_bank(size, repeats):
     teacher = _teacher("bank")
-    content = "\n\n".join(_GIFT[n % 4].format(n + 1, n + 2, n + 3) for n in range(size)).encode()
+    content = bank_file(size)
 
     def whole():
         transfer = transfers.import_bank(teacher, "bank.gift", content)

@@ -23,7 +23,9 @@ def aliases(assessment: Assessment, task: Task, listed: Sequence[Contender]) -> 
 
 
 def names(assessment: Assessment, listed: Sequence[Contender]) -> dict[int, str]:
-    teams = dict(assessment.teams.filter(id__in=[c.team for c in listed]).values_list("id", "name"))
+    teams = dict(
+        assessment.teams.filter(id__in=[c.team or 0 for c in listed]).values_list("id", "name")
+    )
     people = Enrolment.objects.select_related("user").in_bulk([c.members[0] for c in listed])
     return {
         each.entry.id: teams[each.team] if each.team else str(people[each.members[0]])

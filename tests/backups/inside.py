@@ -45,8 +45,6 @@ def add_awkward_values():
     AuditEntry.objects.create(course_id=1, by_id=1, what=text, why="", at=moment)
     gone = AuditEntry.objects.create(id=9000, course_id=1, by_id=1, what="", why="", at=moment)
     AuditEntry.objects.filter(id=gone.id)._raw_delete("default")
-    if connection.vendor == "postgresql":
-        connection.cursor().execute("SELECT setval('courses_auditentry_id_seq', 9000)")
     raw = {"zebra": 1e23, "a": [0.1, -0.0, 2**70, None, "\0", "\ud800"], "mid": 1.0}
     Slot.objects.filter(id=6).update(raw=raw, override=Fraction(0), credit=Fraction(0))
     Slot.objects.filter(id=5).update(credit=Fraction(1, 3 * 10**30))

@@ -75,6 +75,7 @@ def test_a_backup_shows_one_moment_though_writes_go_on_and_one_is_left_open(
 
 
 @pytest.mark.django_db(transaction=True)
+@pytest.mark.slow
 def test_a_backup_starts_again_if_a_file_goes_and_takes_those_that_come(tmp_path, monkeypatch):
     going, write, calls = files.put(b"erased during the backup"), snapshot.write, []
 
@@ -110,6 +111,7 @@ def test_a_slip_of_the_path_overwrites_nothing_and_backs_up_no_empty_folder(site
     assert not (tmp_path / "backup.zip").exists()
 
 
+@pytest.mark.slow
 def test_files_that_the_site_lost_are_named_and_the_rest_is_still_saved(site, tmp_path):
     (lost,), (rotten,) = site.sql("SELECT file FROM grading_submission")
     (site.data / "files" / files.name_of(lost)).unlink()

@@ -114,6 +114,7 @@ def test_a_damaged_embedded_site_and_an_unsafe_sandbox_are_found(site, tmp_path)
     ]
 
 
+@pytest.mark.slow
 def test_a_folder_not_yet_upgraded_is_reported_and_left_alone(tmp_path):
     place = Place.released(tmp_path)
     before = place.dump()

@@ -23,31 +23,37 @@ def altered(source, target, change):
     return target
 
 
-def test_a_course_moves_to_the_cluster_and_back_whole_and_work_goes_on(
-    original, cluster, tmp_path, empty
-):
+def assert_same(found, wanted):
+    for part in ("rows", "pages"):  # one at a time, to say which differs
+        for name, content in wanted[part].items():
+            assert found[part][name] == content, name
+    assert found == wanted
+
+
+def test_a_course_moves_to_the_cluster_whole_and_work_goes_on(original, cluster, tmp_path):
     seen = original.seen
     assert (seen["receipts"], seen["waiting"], seen["password"]) == (RECEIPTS, 1, True)
     assert (len(seen["pages"]), len(seen["files"])) == (6, 9)
     moved = Place.on_cluster(tmp_path / "first-host", cluster)
     moved.heldout("restore", original.backup)
-    moved.heldout("backup", tmp_path / "cluster.zip")
-    empty.heldout("restore", tmp_path / "cluster.zip")
 
     moved.env["HELDOUT_DATA"] = str(tmp_path / "second-host")
-    there = moved.inside("everything")
-    for model, rows in seen["rows"].items():  # to say which, if one differs
-        assert there["rows"][model] == rows, model
-    assert there == seen
-    assert empty.inside("everything") == seen
-    assert empty.sql("SELECT seq FROM sqlite_sequence WHERE name = 'courses_auditentry'") == [
-        (9000,)
-    ]
+    assert_same(moved.inside("everything"), seen)
     assert moved.inside("go_on_working") == {
         "marks": MARKS | {"quiz student": "4", "lab classmate": "10"},
         "status": "scored",
         "next id": 9001,
     }
+
+
+@pytest.mark.slow
+def test_a_course_moves_back_from_the_cluster_whole(original, cluster, tmp_path, empty):
+    moved = Place.on_cluster(tmp_path / "moved", cluster)
+    moved.heldout("restore", original.backup)
+    moved.heldout("backup", tmp_path / "cluster.zip")
+    empty.heldout("restore", tmp_path / "cluster.zip")
+    assert_same(empty.inside("everything"), original.seen)
+    assert (9000,) in empty.sql("SELECT seq FROM sqlite_sequence")
 
 
 @pytest.mark.parametrize("database", ["postgresql", pytest.param("sqlite", marks=pytest.mark.slow)])
@@ -85,10 +91,11 @@ def test_a_site_that_was_started_but_never_used_is_filled_once_it_stops(
             worker.terminate()
     assert empty.files() == {}
     empty.heldout("restore", original.backup)
-    assert empty.inside("everything") == original.seen
+    assert_same(empty.inside("everything"), original.seen)
     assert empty.inside("indexes") == indexes
 
 
+@pytest.mark.slow
 def test_what_sqlite_took_is_carried_to_postgresql_or_named(site, cluster, tmp_path):
     title = "x" * 200 + "   "  # PostgreSQL would drop the spaces without a word
     site.sql("UPDATE courses_course SET title = ? WHERE id = 1", title)

@@ -51,6 +51,7 @@ def test_processes_that_start_together_upgrade_once_and_keep_every_mark_and_file
     assert released.dump() == before
 
 
+@pytest.mark.slow
 def test_hosts_that_start_together_set_postgresql_up_once(cluster, tmp_path):
     first = Place.on_postgresql(tmp_path / "host-0", cluster.database)
     url = first.env["HELDOUT_DATABASE_URL"]
@@ -71,6 +72,7 @@ def test_nothing_is_migrated_if_the_copy_does_not_fit(released):
     assert list(released.data.glob("upgrades/*")) == []
 
 
+@pytest.mark.slow
 def test_an_upgrade_that_fails_half_way_is_undone(released):
     released.sql("CREATE TABLE operations_workerslot (in_the_way)")
     before = released.dump()

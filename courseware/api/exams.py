@@ -7,6 +7,7 @@ be used from any number of computers.
 """
 
 import json
+from contextlib import suppress
 from typing import Any
 
 from django.http import HttpRequest
@@ -47,6 +48,13 @@ def admit(request: HttpRequest, token: Token, name: str, named: dict[str, Any]) 
     if refusal := middleware.judge(stand_in, token.user_id):
         raise Failure(403, json.loads(refusal.content)["error"])
     vars(request).update(vars(stand_in).get("pulse_extras", {}))
+
+
+def admits(request: HttpRequest, token: Token, name: str, named: dict[str, Any]) -> bool:
+    with suppress(Failure):
+        admit(request, token, name, named)
+        return True
+    return False
 
 
 def confining(request: HttpRequest, token: Token) -> Exam | None:

@@ -39,7 +39,7 @@ def _described(schema: Schema) -> tuple[str, str]:
     if name := schema.get("$ref", "").rpartition("/")[2]:
         target = document()["components"]["schemas"][name]
         return _described(target) if "enum" in target else (target["title"], name)
-    if choices := [_described(each) for each in schema.get("anyOf", schema.get("allOf", ()))]:
+    if choices := [_described(each) for each in schema.get("anyOf", ())]:
         return " or ".join(words for words, _ in choices), max(link for _, link in choices)
     if "enum" in schema:
         return " | ".join(schema["enum"]), ""
@@ -48,7 +48,7 @@ def _described(schema: Schema) -> tuple[str, str]:
             words, link = _described(schema[inner])
             return outer.format(words), link
     formats = {"binary": "file", "date-time": "time"}
-    return formats.get(schema.get("format", ""), schema.get("type", "file")), ""
+    return formats.get(schema.get("format", "")) or str(schema.get("type", "file")), ""
 
 
 def _fields(schema: Schema) -> list[Field]:

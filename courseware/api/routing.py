@@ -26,7 +26,7 @@ from courseware.courses import access
 
 View = TypeVar("View", bound=Callable[..., Any])
 Admitting = Callable[[Any], Callable[..., Any]]  # `member`, `staff` or `instructor`
-WHO = {
+WHO: dict[Admitting, str] = {
     access.member: "Anyone in the course",
     access.staff: "Staff",
     access.instructor: "Instructors",

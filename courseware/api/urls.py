@@ -8,7 +8,7 @@ from django.http import HttpRequest, HttpResponse
 from django.urls import URLPattern, include, path, re_path
 from django.views.decorators.csrf import csrf_exempt
 
-from courseware.api import errors, reference
+from courseware.api import client_wheel, errors, reference
 from courseware.api.routing import api
 from courseware.api.token_page import token_page
 
@@ -43,6 +43,7 @@ for _url in _calls:
 urlpatterns = [
     path("account/tokens/", token_page, name="api_tokens"),
     path("api/docs/", reference.reference, name="api_reference"),
+    path(f"api/{client_wheel.NAME}", client_wheel.download, name="api_client"),
     path("api/v1/openapi.json", reference.openapi, name="api_schema"),
     path("api/v1/", include((_calls, "api"))),
 ]

@@ -113,7 +113,7 @@ def list_questions(
         return paging.of(here, Question, lambda slot: question_of(slot, slot_blocks(slot)))
     released = attempt_facts.released(me, attempt)
     shown = released["shown"]
-    return paging.of(released["slots"], Question, lambda pair: question_of(*pair, shown=shown))
+    return paging.of(released["slots"], Question, lambda pair: question_of(pair[0], pair[1], shown))
 
 
 @call("PUT /attempts/{int:attempt_id}/answers/{int:position}", member, "save")

@@ -112,7 +112,13 @@ def list_tasks(request: HttpRequest, search: Query[Search]) -> Page[ListedTask]:
     exam, words = exams.confining(request, token), re.findall(r"[^\W_]+", search.q.casefold())
     mine = token.user.enrolments.filter(active=True).select_related("course").order_by("-course_id")
     mine = mine.filter(course=search.course) if search.course else mine
-    desks = [at for me in mine for at in _desks(me, words, exam.id if exam else None)]
+
+    def may_read(at: submitting.Desk) -> bool:
+        named = {"course": at.student.course_id, "slug": at.assessment.slug}
+        return not at.assessment.is_exam or exams.admits(request, token, "task", named)
+
+    only = exam.id if exam else None
+    desks = [at for me in mine for at in _desks(me, words, only) if may_read(at)]
     return search.of(desks, ListedTask, lambda at: ListedTask.of(**_listed(at)))
 
 

@@ -58,6 +58,17 @@ def test_every_call_of_an_exam_must_come_from_its_network(world):
         assert call(inside).status_code < 300
 
 
+def test_an_open_book_exam_leaves_the_rest_open_but_keeps_to_its_room(world):
+    Conditions.objects.create(assessment=world.exam, networks=ROOM, open_book=True)
+    inside, outside = (Caller(world.student, REMOTE_ADDR=each) for each in (ROOM, HOME))
+    ok(inside.post(START))
+    listed = [
+        [t["assessment"] for t in api.read("/api/v1/tasks")["items"]] for api in (inside, outside)
+    ]
+    assert listed == [["lab", "exam"], ["lab"]]
+    cause(outside.get(EXAM_TASK), 403)
+
+
 def test_an_exam_that_approves_devices_takes_no_token(world, as_):
     Conditions.objects.create(assessment=world.exam, approve_devices=True)
     api, browser = Caller(world.student), as_(world.student)

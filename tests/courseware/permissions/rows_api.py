@@ -79,6 +79,7 @@ ROWS = [
     Row("api_tokens", SIGNED_IN, _none),
     Row("api_tokens", SIGNED_IN, _none, "post", {"revoke": "1"}),
     Row("api_reference", ANYONE, _none),
+    Row("api_client", ANYONE, _none),
     Row("api_schema", ANYONE, _none),
     Row("api:unknown", frozenset(), _none),
     Row("api:list_courses", SIGNED_IN, _none),

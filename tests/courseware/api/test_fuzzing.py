@@ -3,6 +3,8 @@
 The site runs in this process, in a transaction that is rolled back after each call.
 """
 
+import os
+
 import pytest
 import schemathesis
 from django.core import signals
@@ -22,6 +24,7 @@ from tests.courseware import doing
 from tests.courseware.api.calling import ROSTER, Caller, course_zip
 from tests.courseware.cast import REFERENCE
 
+WIDE = int(os.environ.get("HELDOUT_FUZZ_EXAMPLES", "150"))  # for each operation
 CHECKS = [
     not_a_server_error,
     checks.status_code_conformance,
@@ -115,7 +118,7 @@ def fuzz(operation, token, values, examples):
 
 
 @pytest.mark.parametrize("role", ["student", "instructor"])
-@pytest.mark.parametrize("examples", [4, pytest.param(150, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("examples", [4, pytest.param(WIDE, marks=pytest.mark.slow)])
 def test_no_call_fails_or_breaks_its_schema(role, examples, world, schema):
     me = getattr(world, role)
     token, values, unreached = Caller(me).token, real_values(world, me), set()

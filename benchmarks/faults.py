@@ -23,7 +23,7 @@ from grader.sandbox.inside.kernel import call
 
 DEPLOYMENTS = ("embedded", "cluster")
 TOTALS = ("accepted", "results", "answers", "lost_answers")
-SHORT = {"submissions": 40, "sitters": 10, "lease": 3}
+SHORT = {"submissions": 60, "sitters": 10, "lease": 2}
 FULL = {"submissions": 1000, "sitters": 50, "lease": 4}
 DISK_MB = 128
 NEW_USER, NEW_MOUNT, NOBODY = 0x10000000, 0x00020000, 65534

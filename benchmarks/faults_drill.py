@@ -1,6 +1,6 @@
 """The fault drill on one deployment. faults.py runs it, with the small disk already mounted.
 
-Students live in an event loop in a second thread. This thread brings the faults, one at a time,
+Students live in an event loop in a second thread. This thread brings the faults, stage by stage,
 and with each lets an equal share of the submissions go.
 """
 
@@ -11,6 +11,7 @@ import random
 import sys
 import threading
 import time
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from itertools import count
 from pathlib import Path
@@ -62,7 +63,7 @@ class Drill:
         self.site, self.room, self.disk, self.lease = site, room, disk, options["lease"]
         self.sitters, self.rng = options["sitters"], random.Random(options["seed"])
         self.poisoned, self.sending = set(), []
-        self._aimed = count()
+        self._aimed, self._numbering = count(), threading.Lock()
         self._loop = asyncio.new_event_loop()
         threading.Thread(target=self._loop.run_forever, daemon=True).start()
 
@@ -76,10 +77,13 @@ class Drill:
         if pid in descendants(self.site.process.pid):
             with suppress(ProcessLookupError):
                 os.kill(pid, number)
+                return True
+        return False
 
     def _submit(self, student, **how):
-        number = len(self.sending)
-        self.sending.append(self.begin(self.room.submit(f"sitter{student}", number, **how)))
+        with self._numbering:
+            number = len(self.sending)
+            self.sending.append(self.begin(self.room.submit(f"sitter{student}", number, **how)))
         return number
 
     def send(self, seconds=0, wait=True):
@@ -97,19 +101,24 @@ class Drill:
             student = self.sitters + len(self.sending) % self.sitters  # a sitter can't submit
             self._submit(student, after=self.rng.uniform(0, within))
 
-    def run(self, faults, submissions):
+    def _bring(self, fault):
+        began = time.monotonic()
+        evidence = next(filter(None, (fault(self) for _ in range(AIMS))), None)
+        evidence = evidence and evidence | {"seconds": round(time.monotonic() - began, 1)}
+        print(f"{fault.__name__}: {evidence}", file=sys.stderr)
+        return fault.__name__, evidence
+
+    def run(self, stages, submissions):
         for number in range(self.sitters, 2 * self.sitters + SPARE_STUDENTS):
             self.wait(self.room.sign_in(f"sitter{number}"))
         seated = [self.wait(self.room.start_exam(number)) for number in range(self.sitters)]
         sitting = [self.begin(self.room.sit(*each, self.sitters)) for each in seated]
         landed = {}
-        for done, fault in enumerate(faults):
-            began, left = time.monotonic(), len(faults) - done
-            self.let_go((submissions - len(self.sending)) // left - 3, within=self.lease + 2)
-            evidence = next(filter(None, (fault(self) for _ in range(AIMS))), None)
-            seconds = round(time.monotonic() - began, 1)
-            landed[fault.__name__] = evidence and evidence | {"seconds": seconds}
-            print(f"{fault.__name__}: {landed[fault.__name__]}", file=sys.stderr)
+        for done, stage in enumerate(stages):
+            share = (submissions - len(self.sending)) // (len(stages) - done)
+            self.let_go(share - AIMS, within=self.lease + 2)
+            with ThreadPoolExecutor() as together:
+                landed.update(together.map(self._bring, stage))
         self.let_go(submissions - len(self.sending), within=0)
         self._gather(self.sending)
         self.room.over = True
@@ -138,8 +147,8 @@ def drill(options):
             room = Room(site, course, options["seed"])
             site.wait_until_idle()
             running = Drill(site, room, disk, options)
-            faults = faults_kinds.CLUSTER if cluster else faults_kinds.EMBEDDED
-            landed = running.run(faults, options["submissions"])
+            stages = faults_kinds.CLUSTER if cluster else faults_kinds.EMBEDDED
+            landed = running.run(stages, options["submissions"])
             site.wait_until_idle()
             if cluster:
                 _workers_listen_again(site)

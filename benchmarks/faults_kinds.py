@@ -32,7 +32,7 @@ def _children(pid):
 
 def _running(drill):
     """Sends a slow submission. Gives it, its slot, and its process once its code has begun."""
-    held = drill.send(seconds=1.5)
+    held = drill.send(seconds=1)
 
     def look():
         job = held.job()
@@ -70,8 +70,7 @@ def _refusals(drill, cause):
 
 def kill_slot(drill):
     held, slot, _ = _running(drill)
-    drill.signal(slot, signal.SIGKILL)
-    return _graded_again(held)
+    return drill.signal(slot, signal.SIGKILL) and _graded_again(held)
 
 
 def kill_worker(drill):
@@ -110,7 +109,8 @@ def _holds_the_write_lock(site):
 def freeze_slot(drill):
     """It thaws only after another slot has taken its job and finished it."""
     held, slot, _ = _running(drill)
-    drill.signal(slot, signal.SIGSTOP)
+    if not drill.signal(slot, signal.SIGSTOP):
+        return None
     try:
         return None if _holds_the_write_lock(drill.site) else _graded_again(held)
     finally:
@@ -204,10 +204,11 @@ def _outage(drill, server, cause, of):
     held, _, run = _running(drill)
     with _refusals(drill, cause) as refused:
         server.stop()
+        lapsed = time.monotonic() + drill.lease  # it lasts at least as long as any lease
         try:
             drill.send(wait=False)
             eventually(lambda: refused(of) and not (run and is_alive(run)))
-            time.sleep(drill.lease)  # the length of the outage: every lease lapses
+            time.sleep(max(0, lapsed - time.monotonic()))
         finally:
             server.start()
     _served(drill)
@@ -222,5 +223,15 @@ def stop_s3(drill):
     return _outage(drill, drill.site.servers.store, NO_STORE, "submit")
 
 
-EMBEDDED = [kill_warm_parent, kill_slot, kill_worker, kill_web, freeze_slot, fill_disk, poison]
-CLUSTER = [*EMBEDDED, flush_redis, freeze_redis, stop_redis, restart_postgresql, stop_s3]
+# The faults of one stage come together.
+_BOTH = [[kill_warm_parent], [kill_worker], [poison, kill_web], [fill_disk]]
+EMBEDDED = [*_BOTH, [freeze_slot], [kill_slot]]
+CLUSTER = [
+    *_BOTH,
+    [freeze_slot, freeze_redis],
+    [kill_slot],
+    [flush_redis],
+    [stop_redis],
+    [restart_postgresql],
+    [stop_s3],
+]

@@ -13,14 +13,12 @@ log = logging.getLogger(__name__)
 
 
 def _check_broker() -> None:
-    from kombu.exceptions import OperationalError
-
     from courseware.jobs.celery import app
 
     try:
         with app.connection_for_write() as broker:
             broker.ensure_connection(max_retries=0)
-    except (OperationalError, *broker.channel_errors) as error:
+    except Exception as error:
         log.warning(
             "Redis (HELDOUT_REDIS_URL) can't be used: %s Until it can, work starts a second later.",
             " ".join(str(error).split()),

@@ -27,6 +27,7 @@ from courseware.jobs.queue import Lease, LeaseLost, claim
 from courseware.jobs.registry import CHORES, HANDLERS, WARM_UPS
 
 MAX_TRIES = 4
+LAPSES_EXCUSED = 10  # after which it is the job itself that stalls its workers
 SWEEP_SECONDS = 1.0
 TIDY_SECONDS = 3600
 KEEP_DONE = timedelta(days=7)
@@ -38,7 +39,7 @@ _stopping = mmap.mmap(-1, 1)  # shared by a worker and the slots that it forks
 
 
 @contextmanager
-def _renewing(lease: Lease, cut_off: threading.Event) -> Iterator[None]:
+def _renewing(lease: Lease) -> Iterator[None]:
     over = threading.Event()
 
     def renew() -> None:
@@ -47,7 +48,6 @@ def _renewing(lease: Lease, cut_off: threading.Event) -> Iterator[None]:
                 try:
                     lease.renew()
                 except Error as error:
-                    cut_off.set()
                     outages.report(error, "Renewing a lease")
                 finally:
                     connection.close()
@@ -67,13 +67,13 @@ def _give_up(lease: Lease, error: str) -> None:
             give_up(job)
 
 
-def _try(lease: Lease, cut_off: threading.Event) -> None:
+def _try(lease: Lease) -> None:
     job = lease.job
     if job.tries > MAX_TRIES:
         _give_up(lease, "Its worker stopped every time that it ran.")
         return
     try:
-        with _renewing(lease, cut_off):
+        with _renewing(lease):
             HANDLERS[job.kind].run(lease)
     except Exception as error:
         if isinstance(error, LeaseLost) or outages.behind(error):
@@ -102,11 +102,10 @@ def _excuse(lease: Lease) -> None:
 
 def _run(lease: Lease) -> bool:
     """Whether it is worth trying another job at once."""
-    cut_off = threading.Event()
     try:
-        _try(lease, cut_off)
+        _try(lease)
     except LeaseLost:
-        if cut_off.is_set():
+        if lease.job.lease <= LAPSES_EXCUSED:  # we were frozen or cut off, but it did not kill us
             _excuse(lease)
     except Exception as error:
         if not (outage := outages.behind(error)):
@@ -165,6 +164,9 @@ def attempt(step: Callable[[], None]) -> None:
 def _repeat(step: Callable[[], None], seconds: float, stop: threading.Event) -> None:
     while not stop.is_set():
         attempt(step)
+        unused = connection.health_check_enabled and not connection.health_check_done
+        if unused or seconds > SWEEP_SECONDS:  # PostgreSQL's connections are few
+            connection.close()
         stop.wait(seconds)
     connection.close()
 

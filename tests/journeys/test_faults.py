@@ -12,6 +12,6 @@ def test_no_fault_loses_an_answer_or_a_result_or_costs_an_attempt():
     done = subprocess.run(call, stdout=subprocess.PIPE, text=True)
     figures = json.loads(done.stdout.splitlines()[-1])
     assert (figures["broken"], done.returncode) == ([], 0)
-    assert figures["results"] == figures["accepted"] >= 80
+    assert figures["results"] == figures["accepted"] >= 120
     assert figures["lost_answers"] == 0 < figures["answers"]
     assert [len(figures[name]["faults"]) for name in ("embedded", "cluster")] == [7, 12]

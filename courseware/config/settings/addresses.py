@@ -24,9 +24,19 @@ def _wrong(variable: str, example: str) -> Refused:
     )
 
 
+def _well_formed(url: str) -> bool:
+    """An unescaped password spills into the port or the path, which other errors would repeat."""
+    try:
+        parts = urlsplit(url)
+        spilt = "@" in parts.path + parts.query + parts.fragment
+        return not spilt and ("," in parts.netloc or parts.port != 0)  # commas list standby hosts
+    except ValueError:
+        return False
+
+
 def postgresql(url: str) -> dict[str, Any]:
     wrong = _wrong("HELDOUT_DATABASE_URL", "postgresql://USER:PASSWORD@HOST:5432/DATABASE")
-    if not url.startswith(("postgres://", "postgresql://")):
+    if not (url.startswith(("postgres://", "postgresql://")) and _well_formed(url)):
         raise wrong
     try:
         database: dict[str, Any] = environ.Env.db_url_config(url)
@@ -43,14 +53,14 @@ def postgresql(url: str) -> dict[str, Any]:
 
 
 def redis(url: str) -> str:
-    if not url.startswith(("redis://", "rediss://", "redis+socket://")):
+    if not (url.startswith(("redis://", "rediss://", "redis+socket://")) and _well_formed(url)):
         raise _wrong("HELDOUT_REDIS_URL", "redis://:PASSWORD@HOST:6379/0")
     return url
 
 
 def s3(url: str) -> dict[str, Any]:
     """The keys are required, so that the client never goes looking for others."""
-    parts = urlsplit(url)
+    parts = urlsplit(url if _well_formed(url) else "")
     bucket, _, prefix = parts.path.strip("/").partition("/")
     if parts.scheme not in ("http", "https") or not (parts.username and parts.password and bucket):
         raise _wrong("HELDOUT_S3_URL", "https://KEY:SECRET@HOST/BUCKET")

@@ -78,6 +78,16 @@ def test_a_try_given_back_late_leaves_the_new_holder_its_lease(time_machine):
     assert Job.objects.values_list("state", "tries").get() == ("done", 1)
 
 
+def test_a_lapse_that_its_worker_survives_uses_no_try_unless_it_always_happens(sweep_with):
+    def stall(lease):
+        Job.objects.update(lease=lease.job.lease + 1)  # as when another has taken over
+        finish(lease)
+
+    enqueue("test", 1, Priority.HOMEWORK)
+    assert sweep_with(stall, times=5) == ("running", 0, 10)
+    assert sweep_with(stall, times=5)[0] == "failed"
+
+
 def open_with(description):
     handler = type(connections)({DEFAULT_DB_ALIAS: description})
     return closing(handler[DEFAULT_DB_ALIAS])

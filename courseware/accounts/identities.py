@@ -67,9 +67,19 @@ def open_account(user: User, visitor: Visitor) -> None:
 
 @transaction.atomic
 def disconnect(user: User) -> None:
-    """An account with no password goes back to waiting for its owner."""
+    """An account with no password goes back to waiting for its owner.
+
+    A name that the university has confirmed no longer rests on an instructor's word, so it opens
+    the account again however many courses that holds by now.
+    """
+    connected = Identity.objects.filter(user=user)
     if not user.has_password:
+        confirmed = connected.exclude(name="").values_list("name", flat=True)
+        if user.email.lower() in confirmed:
+            user.email_from_staff = False
+        if user.username in confirmed:
+            user.asked_username = ""
         user.set_unusable_password()
-        user.save(update_fields=["password"])
+        user.save(update_fields=["password", "email_from_staff", "asked_username"])
     user.end_sessions()
-    Identity.objects.filter(user=user).delete()
+    connected.delete()

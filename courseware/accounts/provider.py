@@ -1,6 +1,6 @@
 """Talking to the OpenID Connect provider. Only a site that has one imports this, and Authlib.
 
-A web process serves one request at a time, so waiting here keeps students waiting. Each exchange
+A web process serves one sign-in at a time, so waiting here keeps students waiting. Each exchange
 therefore has one deadline, which covers name look-ups and replies that trickle, and after a failure
 the process leaves the provider alone for a while. Its description and keys are kept for an hour.
 """
@@ -37,6 +37,10 @@ class Unavailable(Refused):
 
 class Rejected(Refused):
     """The provider answered, but not with proof of who the visitor is."""
+
+
+class NotAfresh(Rejected):
+    """The provider did not say that the visitor has just given their password."""
 
 
 @dataclass(frozen=True)
@@ -93,11 +97,29 @@ def _text(claim: object) -> str:
     return str(claim) if fits else ""
 
 
+def _vouched_for(claims: dict[str, Any]) -> bool | None:
+    """Whether the name can be believed, or None if these claims don't say."""
+    if settings.OIDC_CLAIM not in claims:
+        return None
+    if settings.OIDC_CLAIM != "email":
+        return True
+    verified = claims.get("email_verified", claims.get("xms_edov"))  # the second is Microsoft's
+    if verified is None:
+        return True if settings.OIDC_TRUST_EMAIL else None
+    return verified in (True, "true", "1")
+
+
 def _name(claims: dict[str, Any]) -> str:
     """Only ASCII is put in lower case, since other letters can turn into it."""
-    if settings.OIDC_CLAIM == "email" and claims.get("email_verified") not in (True, "true"):
+    if not _vouched_for(claims):
+        log.warning(
+            "The OpenID Connect provider gave no verified %s among the claims %.300r. "
+            "See HELDOUT_OIDC_CLAIM and HELDOUT_OIDC_TRUST_EMAIL.",
+            settings.OIDC_CLAIM,
+            sorted(claims),
+        )
         return ""
-    name = _text(claims.get(settings.OIDC_CLAIM))
+    name = _text(claims[settings.OIDC_CLAIM])
     return name.lower() if name.isascii() else name
 
 
@@ -107,8 +129,8 @@ def _identify(app: Any, code: str, left: Departure, back: str, since: float | No
     if not claims or not _text(claims["sub"]):
         raise ValueError("it gave no ID token with a subject")
     if since and claims.get("auth_time", 0) < since - LEEWAY:
-        raise ValueError("it did not ask the visitor to sign in afresh")
-    if settings.OIDC_CLAIM not in claims and "userinfo_endpoint" in app.server_metadata:
+        raise NotAfresh("its ID token's auth_time is missing, or from before the visitor left")
+    if _vouched_for(claims) is None and "userinfo_endpoint" in app.server_metadata:
         claims = app.userinfo(token=token)
     return Visitor(claims["sub"], _name(claims))
 
@@ -151,7 +173,7 @@ class Provider:
         except Exception as error:  # a visitor can cause these, so they must not pause the others
             cause = error
         log.warning("An OpenID Connect sign-in was rejected: %.300r", cause)
-        raise Rejected from cause
+        raise cause if isinstance(cause, Rejected) else Rejected()
 
 
 @cache

@@ -1,7 +1,8 @@
 """The second factor: codes from an authenticator app (RFC 6238), and recovery codes.
 
 All that a check reads or changes is in one row, which it locks. So a code works once, and a wrong
-one is counted, whichever web process it reaches.
+one is counted, whichever web process it reaches. Recovery codes are too long to guess, so they
+work during a pause: somebody who has the password can't keep the owner out by guessing.
 """
 
 import logging
@@ -88,10 +89,15 @@ def turn_off(user: User) -> None:
 
 
 def _spend(app: Authenticator, typed: str, now: datetime) -> bool:
-    if step := _step_of(app.secret, typed, now, after=app.last_step):
-        app.last_step = step
-    elif (digest := codes.digest(typed)) in app.recovery_digests:
+    if (digest := codes.digest(typed)) in app.recovery_digests:
         app.recovery_digests.remove(digest)
+        app.locked_until = None
+    elif app.locked_until and app.locked_until > now:
+        minutes = math.ceil((app.locked_until - now).total_seconds() / 60)
+        wait = "a minute" if minutes == 1 else f"{minutes} minutes"
+        raise Refused(f"Too many wrong codes. Wait {wait}, or use a recovery code.")
+    elif step := _step_of(app.secret, typed, now, after=app.last_step):
+        app.last_step = step
     else:
         return False
     return True
@@ -104,10 +110,6 @@ def check(user: User, typed: str) -> None:
         now = timezone.now()
         if app is None:
             raise Refused("Two-factor sign-in was turned off meanwhile. Start again.")
-        if app.locked_until and app.locked_until > now:
-            minutes = math.ceil((app.locked_until - now).total_seconds() / 60)
-            wait = "a minute" if minutes == 1 else f"{minutes} minutes"
-            raise Refused(f"Too many wrong codes. Wait {wait}, then try again.")
         app.failures = 0 if _spend(app, typed, now) else app.failures + 1
         if app.failures >= FREE_TRIES:
             pause = min(2 ** (app.failures - FREE_TRIES), LONGEST_PAUSE)

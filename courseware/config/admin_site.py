@@ -131,6 +131,8 @@ class Accounts(Permanent, UserAdmin[User]):
         # Only what was edited, so that a sign-in at the same moment is not undone.
         edited = [name for name in form.changed_data if name != "password"]
         obj.save(update_fields=[*edited, "is_staff", "email_from_staff"] if change else None)
+        if "is_active" in edited:  # or its sessions would work again when it is reopened
+            obj.end_sessions()
 
 
 class Enrolments(Permanent):

@@ -11,11 +11,9 @@ from courseware.accounts.backends import is_password
 from courseware.accounts.models import User
 from courseware.courses import people
 from courseware.courses.models import Course
-from courseware.portal.forms import NewStudentForm
-from courseware.portal.recognising import Waiting
+from courseware.portal.forms import PASSWORD_RULE, NewStudentForm
+from courseware.rosters.recognising import Waiting
 from courseware.ui.forms import refusals_on
-
-PASSWORD_RULE = "At least 8 characters, and not a common password."
 
 
 def email_field() -> forms.EmailField:

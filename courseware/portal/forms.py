@@ -6,6 +6,9 @@ from django import forms
 from django.contrib.auth.forms import AuthenticationForm, BaseUserCreationForm
 
 from courseware.accounts.models import User
+from courseware.accounts.passwords import MAX_PASSWORD
+
+PASSWORD_RULE = f"From 8 to {MAX_PASSWORD:,} characters, and not a common password."
 
 
 class SignInForm(AuthenticationForm):
@@ -28,7 +31,7 @@ class NewAccountForm(BaseUserCreationForm[User]):
 
     def __init__(self, *args: Any, **options: Any) -> None:
         super().__init__(*args, **options)
-        self.fields["password1"].help_text = "At least 8 characters, and not a common password."
+        self.fields["password1"].help_text = PASSWORD_RULE
         self.fields["password2"].help_text = ""
 
     def clean_username(self) -> str:

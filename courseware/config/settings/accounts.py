@@ -15,7 +15,7 @@ PASSWORD_HASHERS = ["courseware.accounts.hashers.ExamRoomHasher"]
 AUTH_PASSWORD_VALIDATORS = [
     {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
     for name in ("MinimumLength", "CommonPassword", "UserAttributeSimilarity")
-]
+] + [{"NAME": "courseware.accounts.passwords.MaximumLengthValidator"}]
 LOGIN_URL = "sign_in"
 LOGIN_REDIRECT_URL = "home"
 LOGOUT_REDIRECT_URL = "sign_in"
@@ -27,6 +27,7 @@ OIDC_LABEL: str = env.str("HELDOUT_OIDC_LABEL", default="") or "Sign in with you
 OIDC_MATCH: str = env.str("HELDOUT_OIDC_MATCH", default="") or "email"
 _usual_claims = {"email": "email", "username": "preferred_username"}
 OIDC_CLAIM: str = env.str("HELDOUT_OIDC_CLAIM", default="") or _usual_claims.get(OIDC_MATCH, "")
+OIDC_TRUST_EMAIL: bool = env.bool("HELDOUT_OIDC_TRUST_EMAIL", default=False)
 _scopes = env.str("HELDOUT_OIDC_SCOPES", default="") or "email profile"
 OIDC_SCOPES = " ".join(dict.fromkeys(["openid", *_scopes.split()]))
 _timeout = env.str("HELDOUT_OIDC_TIMEOUT", default="") or "3"

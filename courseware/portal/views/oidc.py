@@ -24,13 +24,14 @@ from django.utils.html import format_html
 from courseware.accounts import identities
 from courseware.accounts.identities import Visitor
 from courseware.accounts.models import User
-from courseware.portal import arrivals, proof, recognising
+from courseware.portal import arrivals, proof
 from courseware.portal.entering import next_of, onward
+from courseware.rosters import recognising
 
 COOKIE = "oidc-{}"
 SECONDS = 900
 MOST_TRIPS = 4  # under way in one browser, whose cookies must fit in a request
-STATUS = {"unavailable": 503, "rejected": 502, "stale": 400}
+STATUS = {"unavailable": 503, "rejected": 502, "not afresh": 502, "stale": 400}
 
 
 def failure(request: HttpRequest, cause: str, after: str = "/", **more: Any) -> HttpResponse:
@@ -90,8 +91,8 @@ def link(request: HttpRequest) -> HttpResponse:
 def enter(request: HttpRequest, user: User, visitor: Visitor, after: str) -> HttpResponse:
     if not user.is_active:
         return failure(request, "inactive")
-    arrivals.forget(request)
     login(request, user)
+    arrivals.settle(request, visitor)
     if recognising.for_account(user, visitor):
         note = 'Another course has you on its list. <a href="{}">Add it to your account</a>'
         messages.info(request, format_html(note, reverse("oidc_courses")))
@@ -114,7 +115,7 @@ def _sign_in(request: HttpRequest, visitor: Visitor, after: str) -> HttpResponse
 
 
 def _arrive(request: HttpRequest, trip: dict[str, Any]) -> HttpResponse:
-    from courseware.accounts.provider import Departure, Rejected, Unavailable, provider
+    from courseware.accounts.provider import Departure, NotAfresh, Rejected, Unavailable, provider
 
     purpose, after, code = trip["for"], trip["next"], request.GET.get("code", "")
     if purpose != "sign in" and trip["session"] != _session(request):
@@ -124,8 +125,10 @@ def _arrive(request: HttpRequest, trip: dict[str, Any]) -> HttpResponse:
     since = trip["at"] if purpose == "confirm" else None
     try:
         visitor = provider().identify(code, Departure(**trip["left"]), _way_back(request), since)
-    except (Unavailable, Rejected) as error:
-        return failure(request, "rejected" if isinstance(error, Rejected) else "unavailable", after)
+    except Unavailable:
+        return failure(request, "unavailable", after)
+    except Rejected as error:
+        return failure(request, "not afresh" if isinstance(error, NotAfresh) else "rejected", after)
     if purpose == "connect":
         arrivals.remember(request, visitor)
         return redirect("oidc_connect")

@@ -9,22 +9,21 @@ from django.shortcuts import redirect, render
 from django.urls import path
 
 from courseware.accounts import identities
-from courseware.accounts.identities import Visitor
 from courseware.accounts.models import User
-from courseware.portal import arrivals, proof, recognising
+from courseware.portal import arrivals, proof
 from courseware.portal.account_forms import CoursesForm, ProofForm
 from courseware.portal.entering import next_of
 from courseware.portal.views.oidc import enter, failure
 from courseware.portal.views.own_account import done, form_page
 from courseware.refusal import Refused
+from courseware.rosters import recognising
 from courseware.ui.forms import posted, refusals_on
 
 PAGE = "portal/accounts/oidc_courses.html"
 
 
 def _more_courses(request: HttpRequest, user: User) -> HttpResponse:
-    identity = identities.of(user)
-    visitor = identity and Visitor(identity.subject, identity.name)
+    visitor = arrivals.settled(request, identities.of(user))
     if not visitor or not (offered := recognising.for_account(user, visitor)):
         return redirect("account")
     form = CoursesForm(offered, posted(request))
@@ -63,7 +62,7 @@ def connect(request: HttpRequest) -> HttpResponse:
     if form.is_valid():
         with refusals_on(form):
             identities.connect(user, visitor)
-            arrivals.forget(request)
+            arrivals.settle(request, visitor)
             return done(request, "From now on, your university's sign-in opens this account.")
     who = visitor.name or "Whoever has just signed in at the university"
     lead = f"{who} will be able to open the account {user.username}. Go on only if that is you."

@@ -8,13 +8,13 @@ from django.shortcuts import redirect, render
 from django.urls import path, reverse
 
 from courseware.accounts import codes, identities, two_factor
-from courseware.accounts.identities import Visitor
 from courseware.accounts.models import User
 from courseware.courses.models import Role
-from courseware.portal import recognising
+from courseware.portal import arrivals
 from courseware.portal.account_forms import BothFactorsForm, EmailForm, NewAppForm, NewPasswordForm
 from courseware.portal.proof import asks_who_you_are, owner
 from courseware.refusal import Refused
+from courseware.rosters import recognising
 from courseware.ui.forms import posted, refusals_on
 
 NEW_SECRET = "new_authenticator_{}"  # by user: a held session can pass to somebody else
@@ -39,7 +39,7 @@ def done(request: HttpRequest, message: str) -> HttpResponse:
 def account(request: HttpRequest) -> HttpResponse:
     user = owner(request)
     identity = identities.of(user) if settings.OIDC_ISSUER else None
-    named = identity and Visitor(identity.subject, identity.name)
+    named = arrivals.settled(request, identity)
     context = {
         "sends_mail": settings.EMAIL_ENABLED,
         "offers_two_factor": user.two_factor or _may_have_two_factor(user),

@@ -1,3 +1,4 @@
+import pytest
 from django.contrib.auth import authenticate
 from django.contrib.auth.base_user import AbstractBaseUser
 from django.db import connection
@@ -7,6 +8,7 @@ from django.urls import reverse
 
 from courseware.accounts import codes, usernames
 from courseware.accounts.models import User
+from courseware.courses import people
 from tests.courseware.accounts.ways import who, with_password
 from tests.courseware.rosters.steps import PHRASE, account
 from tests.journeys.site import PASSWORD
@@ -90,3 +92,38 @@ def test_the_account_page_offers_each_person_their_own_things(school, as_, admin
     assert offered(as_(school.student)) == [True, False, True, True, False]
     assert offered(as_(school.assistant)) == [True, True, True, True, False]
     assert offered(administrator) == [True] * 5
+
+
+def test_closing_an_account_ends_its_sessions_for_good(school, as_, administrator):
+    stolen, url = as_(school.student), f"/admin/accounts/user/{school.student.user_id}/change/"
+    administrator.post(url, {"username": "student"})
+    administrator.post(url, {"username": "student", "is_active": "on"})
+    assert (who(stolen), who(with_password("student"))) == ("", "student")
+
+
+@pytest.mark.parametrize("form", ["own", "code", "join", "first", "admin's add", "admin's set"])
+def test_a_new_password_has_at_most_1024_characters(school, as_, request, form):
+    client, user = Client(), school.student.user
+    if form == "own":
+        client, url = as_(school.student), reverse("change_password")
+    elif form == "code":
+        url = reverse("welcome", args=codes.issue([user]))
+    elif form == "join":
+        people.set_join_code(school.instructor, on=True)
+        url = reverse("join", args=[school.course.join_code])
+    elif form == "first":
+        url = reverse("welcome", args=[codes.issue_for_first_administrator()])
+    else:
+        client = request.getfixturevalue("administrator")
+        url = "/admin/accounts/user/" + ("add/" if "add" in form else f"{user.id}/password/")
+
+    def send(length):
+        names = ("password1", "password2", "new_password1", "new_password2")
+        rest = {"username": "new", "last_name": "Family", "password": PASSWORD}
+        return client.post(url, dict.fromkeys(names, "é" * length) | rest)
+
+    assert "1,024 characters" in client.get(url).text
+    assert "too long" in send(1025).text
+    assert send(1024).status_code == 302
+    name = "student" if form in ("own", "code", "admin's set") else "new"
+    assert who(with_password(name, "é" * 1024)) == name

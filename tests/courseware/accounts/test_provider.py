@@ -8,6 +8,7 @@ from datetime import timedelta
 from urllib.parse import parse_qs, urlsplit
 
 import pytest
+from django.http import HttpResponse
 from django.test import Client
 from joserfc.jwk import OctKey
 
@@ -135,6 +136,55 @@ def test_an_address_that_the_token_lacks_is_asked_for_and_must_be_the_same_perso
     university.info = {"sub": "another", "email": ADDRESS, "email_verified": True}
     assert who(by_university()) == ""
     university.info["sub"] = f"id-of-{ADDRESS}"
+    assert who(by_university()) == "new"
+
+
+@with_provider
+def test_an_address_that_only_the_userinfo_endpoint_confirms_counts(university):
+    university.claims = {"email_verified": None}
+    university.info |= {"sub": f"id-of-{ADDRESS}", "email": ADDRESS, "email_verified": True}
+    assert who(by_university()) == "new"
+
+
+@with_provider
+def test_microsofts_word_for_a_verified_address_counts(university):
+    for verified, opened in ((False, ""), (True, "new")):
+        university.claims = {"email_verified": None, "xms_edov": verified}
+        assert who(by_university()) == opened
+    assert "/userinfo" not in university.asked
+
+
+@with_provider
+def test_a_provider_that_never_confirms_addresses_is_believed_only_if_the_operator_says_so(
+    university, settings, caplog
+):
+    university.claims = {"email_verified": None}
+    university.info = {"sub": f"id-of-{ADDRESS}", "email": ADDRESS}
+    assert who(by_university()) == ""
+    assert ("HELDOUT_OIDC_TRUST_EMAIL" in caplog.text, ADDRESS in caplog.text) == (True, False)
+    settings.OIDC_TRUST_EMAIL = True
+    for verified, opened in ((False, ""), (None, "new")):
+        university.claims = {"email_verified": verified}
+        assert who(by_university()) == opened
+
+
+@with_provider
+def test_a_provider_that_does_not_say_when_someone_signed_in_is_named_as_the_cause(
+    university, caplog
+):
+    university.claims = {"auth_time": None}
+    page = by_university(client=by_university(), start="/oidc/confirm/").page
+    assert "did not say that you signed in again" in page.text
+    assert "auth_time" in caplog.text
+
+
+@with_provider
+def test_a_firewalls_page_in_reply_to_one_visitors_code_pauses_nobody(university, monkeypatch):
+    client = Client()
+    back = way_back(client)
+    with monkeypatch.context() as patched:
+        patched.setattr(university, "answer", lambda _: HttpResponse("<p>Blocked", status=403))
+        assert client.get(back).status_code == 502
     assert who(by_university()) == "new"
 
 

@@ -12,9 +12,8 @@ from django.db import connection
 from courseware.accounts import codes, two_factor
 from courseware.accounts.identities import Visitor
 from courseware.accounts.models import Identity, SignInCode, User
-from courseware.portal import recognising
 from courseware.refusal import Refused
-from courseware.rosters import claiming
+from courseware.rosters import claiming, recognising
 from tests.courseware.accounts.ways import ADDRESS, guarded, listed, shown
 
 pytestmark = pytest.mark.django_db(transaction=True)

@@ -52,6 +52,7 @@ def test_an_address_that_is_not_verified_opens_nothing(school, university, verif
     listed(school.instructor)
     listed(school.instructor, "no.address", email="")
     university.claims = {"email_verified": verified}
+    university.info = {"sub": f"id-of-{ADDRESS}", "email": ADDRESS}
     assert "did not confirm your address" in by_university().page.text
 
 
@@ -120,6 +121,43 @@ def test_a_later_course_is_offered_and_its_instructor_gains_nothing(school):
     place = school.outsider.course.enrolments.get(user__username="new")
     assert not opens(redeem(people.new_sign_in_code(school.outsider, place)), school.course)
     assert opens(by_university(), school.course)
+
+
+def test_a_former_holder_of_an_address_cannot_take_the_next_holders_course(school, as_):
+    former = by_university(client=as_(school.student), start="/oidc/link/")
+    former.post(CONNECT, {"password": PASSWORD})
+    next_holders, _ = listed(school.outsider)
+    client = with_password("student")
+    assert "Another course has you" not in client.get("/account/").text
+    tick(client, next_holders)
+    assert not opens(client, school.outsider.course)
+
+
+def test_connecting_offers_the_courses_that_were_waiting(school, as_):
+    waiting, _ = listed(school.outsider)
+    client = by_university(client=as_(school.student), start="/oidc/link/")
+    assert (
+        "Another course has you" in client.post(CONNECT, {"password": PASSWORD}, follow=True).text
+    )
+    tick(client, waiting)
+    assert opens(client, school.outsider.course)
+
+
+@pytest.mark.parametrize("match", ["email", "username"])
+def test_someone_in_two_courses_gets_back_in_after_their_subject_changes(
+    school, university, administrator, settings, match
+):
+    if match == "username":
+        settings.OIDC_MATCH, settings.OIDC_CLAIM = match, "preferred_username"
+    university.claims = {"preferred_username": "new"}
+    ours, theirs = listed(school.instructor)[0], listed(school.outsider)[0]
+    tick(by_university(), ours, theirs)
+    university.claims["sub"] = "renumbered"
+    administrator.post(
+        "/admin/accounts/user/", {"action": "disconnect", "_selected_action": ours.id}
+    )
+    client = by_university()
+    assert (opens(client, school.course), opens(client, school.outsider.course)) == (True, True)
 
 
 def test_an_account_that_an_instructor_planted_and_opened_is_never_entered(school):

@@ -115,6 +115,16 @@ def test_guessing_waits_ever_longer_whatever_the_browser(school, time_machine):
     assert who(client) == "instructor"
 
 
+def test_somebody_elses_guessing_does_not_keep_out_the_holder_of_a_recovery_code(school):
+    recovery, guesser = guarded(school.instructor.user), with_password("instructor")
+    for _ in range(5):
+        second_step(guesser, "000000")
+    assert "Wait a minute" in second_step(guesser, "AAAA-AAAA-AAAA-AAAA").text
+    second_step(owner := with_password("instructor"), recovery[0])
+    assert who(owner) == "instructor"
+    assert second_step(with_password("instructor"), recovery[0]).status_code == 200
+
+
 @pytest.mark.parametrize("by", ["time", "a new password", "closing", "cancelling"])
 def test_a_half_finished_sign_in_is_ended_by(school, time_machine, by):
     user = school.instructor.user

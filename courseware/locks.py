@@ -5,6 +5,7 @@
 Skip any, but never go back, and take all the rows of one kind at once. A row's lock stands for
 what hangs from it, which then needs none of its own:
 
+- User, only while making a course, when no other is held: how many courses they have made.
 - Course: its content, its members, and how many variants are wanted.
 - Question: its versions and their variants. Task: its versions, and its submissions' results.
 - Assessment: its rules, items, sittings and teams. A start only shares this lock.

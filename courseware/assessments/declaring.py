@@ -1,18 +1,21 @@
 """An assessment's rows to and from its declaration, the form that a course folder holds."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 from typing import Any
 
 from django.db import transaction
+from django.db.models.functions import Length
 
 from courseware.assessments.models import Assessment, Item
 from courseware.courses.models import Course
 from courseware.locks import lock_all
+from courseware.refusal import Refused
 from grader.authoring import assessment as declared
 from grader.authoring.draws import share_out
 from grader.authoring.references import POOLS, Stock
 
-Declaration = dict[str, Any]
+MAX_ASSESSMENTS = 2_000  # of a course: as many as one folder can hold
+MAX_INSTRUCTIONS = 100_000
 
 
 def declaration(assessment: Assessment, rows: Iterable[Item] = ()) -> declared.Assessment:
@@ -86,9 +89,29 @@ def without_topics(
     return spec.model_copy(update={"items": items} if items else {"published": False})
 
 
-@transaction.atomic
-def store(course: Course, spec: declared.Assessment, **more: Any) -> Assessment:
+def check_limits(course: Course, specs: Sequence[declared.Assessment]) -> None:
+    """Of storing these. What is over a limit already may stay, and may still be changed."""
+    lengths = dict(course.assessments.values_list("slug", Length("instructions")))
+    new = {spec.slug for spec in specs} - lengths.keys()
+    if new and len(lengths) + len(new) > MAX_ASSESSMENTS:
+        raise Refused(f"A course holds at most {MAX_ASSESSMENTS:,} assessments, hidden or not.")
+    for spec in specs:
+        if len(spec.instructions) > MAX_INSTRUCTIONS >= lengths.get(spec.slug, 0):
+            raise Refused(
+                f"The instructions of the assessment {spec.slug} have "
+                f"{len(spec.instructions):,} characters, and may have {MAX_INSTRUCTIONS:,}."
+            )
+
+
+def store(course: Course, spec: declared.Assessment) -> Assessment:
     """Call it holding the course's lock."""
+    check_limits(course, [spec])
+    return write(course, spec)
+
+
+@transaction.atomic
+def write(course: Course, spec: declared.Assessment, **more: Any) -> Assessment:
+    """For a load, whose plan has checked the limits."""
     stored = course.assessments.filter(slug=spec.slug)
     lock_all(stored)
     assessment = stored.first() or Assessment(course=course, slug=spec.slug)

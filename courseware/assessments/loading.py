@@ -57,7 +57,7 @@ def _switch(course: Course, found: Plan, staged: list[int]) -> None:
         versions.switch_task(course, task)
     specs = {spec.slug: spec for spec in found.folder.assessments}
     for outcome in found.assessments:
-        declaring.store(course, outcome, loaded=specs[outcome.slug].model_dump(mode="json"))
+        declaring.write(course, outcome, loaded=specs[outcome.slug].model_dump(mode="json"))
     course.units.filter(slug__in=found.retired["unit"]).update(retired=True)
     course.questions.filter(slug__in=found.retired["question"]).update(latest=None, current=None)
     course.tasks.filter(slug__in=found.retired["task"]).update(latest=None)
@@ -118,4 +118,5 @@ def authored_course(course: Course) -> authored.Course:
         questions=tuple(questions.values()),
         tasks=tuple(tasks.values()),
         assessments=tuple(sorted(whole, key=lambda spec: spec.slug)),
+        stored=True,
     )

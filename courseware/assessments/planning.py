@@ -263,6 +263,8 @@ def plan(course: Course, folder: authored.Course, overwrite: bool = False) -> Pl
     found.tasks = [task for task in folder.tasks if task.slug in tasks]
     in_use = _merge_assessments(course, found, last.get("assessment", {}), overwrite)
     _make_whole(course, found, in_use)
+    if not folder.stored:
+        declaring.check_limits(course, found.assessments)
     for spec in found.assessments:
         sharing.require_one_ladder(spec, in_use)
     if folder.scheme not in (course.scheme_loaded, course.scheme):

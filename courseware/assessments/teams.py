@@ -21,6 +21,7 @@ from courseware.courses.names import BY_NAME
 from courseware.refusal import Refused
 
 MAX_NAME = 60
+MAX_TEAMS = 20_000  # of an assessment: one for each person in the largest course
 ASK_STAFF = "Ask your instructor to make the change."
 
 # Staff moved somebody. It carries `assessment`, and as `students` all whose team changed.
@@ -88,7 +89,10 @@ def _new_team(assessment: Assessment, name: str) -> Team:
     name = " ".join(name.split())
     if not 0 < len(name) <= MAX_NAME or not name.isprintable():
         raise Refused(f"Give the team a name of up to {MAX_NAME} printable characters.")
-    if name.casefold() in map(str.casefold, assessment.teams.values_list("name", flat=True)):
+    taken = list(assessment.teams.values_list("name", flat=True))
+    if len(taken) >= MAX_TEAMS:
+        raise Refused(f"An assessment has at most {MAX_TEAMS:,} teams. Use one of those it has.")
+    if name.casefold() in map(str.casefold, taken):
         raise Refused(f"There is a team called {name} already. Choose another name.")
     return assessment.teams.create(name=name, code=codes.new_code())
 

@@ -21,6 +21,7 @@ from courseware.refusal import Refused
 from grader.authoring.assessment import Policy
 
 CLOSES_FIRST = "The closing time must come after the opening time."
+MAX_SITTINGS = 500  # of an exam
 YEARS = range(2000, 2200)  # far from where adding late days or extra time would overflow
 
 
@@ -164,6 +165,8 @@ def save_sitting(
         raise Refused(CLOSES_FIRST)
     attempts = sitting.assessment.attempts.all()
     lock(sitting.assessment)
+    if not sitting.pk and sitting.assessment.sittings.count() >= MAX_SITTINGS:
+        raise Refused(f"An exam has at most {MAX_SITTINGS:,} sittings. Add candidates to one.")
     lock_all(attempts)  # the ended too, which may be given a sitting
     ending.expire_overdue(attempts, now)
     _keep_first_holding(sitting.assessment, sitting, now)

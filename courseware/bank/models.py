@@ -33,6 +33,9 @@ class Question(models.Model):
         null=True,
         help_text="Set once homework may use it: the place from which exams have their own.",
     )
+    homework_below = models.PositiveIntegerField(
+        null=True, help_text="The place from which exams dealt even places too, in 0.1.0."
+    )
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["course", "slug"], name="one_question")]

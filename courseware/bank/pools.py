@@ -63,9 +63,11 @@ def class_stock(course: Course) -> int:
     return max(FIRST_STOCK, _last_seat(course.id)[0][0] + 1)
 
 
-def _places(purpose: str, stock: int, exam_from: int | None, growing: bool) -> range:
+def _places(
+    purpose: str, stock: int, exam_from: int | None, homework_below: int | None, growing: bool
+) -> range:
     if purpose == "homework":
-        return range(0, stock, 2)
+        return range(0, min(stock, homework_below or stock), 2)
     if purpose != "exam" or exam_from is None:
         return range(stock)
     own = range(exam_from | 1, stock, 2)
@@ -87,7 +89,7 @@ def _allowed(course_id: int, purpose: str, where: Q) -> QuerySet[Question, Any]:
     )
     columns = ("unit", "topic", "generated", "exhausted", f"{pool_for(purpose)}_count")
     return allowed.order_by("id").values_list(
-        "id", "current", "exam_from", *(f"current__{c}" for c in columns)
+        "id", "current", "exam_from", "homework_below", *(f"current__{c}" for c in columns)
     )
 
 
@@ -95,9 +97,9 @@ def _dealable(rows: Iterable[Any], purpose: str) -> list[Dealable]:
     return [
         Dealable(
             *(question, version, unit, topic, generated),
-            _places(purpose, stock, exam_from, growing=generated and not exhausted),
+            _places(purpose, stock, exam_from, below, growing=generated and not exhausted),
         )
-        for question, version, exam_from, unit, topic, generated, exhausted, stock in rows
+        for question, version, exam_from, below, unit, topic, generated, exhausted, stock in rows
     ]
 
 

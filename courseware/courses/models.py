@@ -9,6 +9,7 @@ from django.utils import timezone
 from courseware.accounts.models import User
 from courseware.exact import ExactJSONField
 from courseware.history import AppendOnly
+from grader.authoring.course import MAX_DESCRIPTION
 
 
 def new_secret() -> str:
@@ -17,7 +18,7 @@ def new_secret() -> str:
 
 class Course(models.Model):
     title = models.CharField(max_length=200)
-    description = models.TextField(blank=True, max_length=2000)
+    description = models.TextField(blank=True, max_length=MAX_DESCRIPTION)
     time_zone = models.CharField(max_length=64, default="UTC")
     join_code = models.CharField(max_length=20, blank=True, db_index=True, editable=False)
     secret = models.CharField(max_length=64, default=new_secret, editable=False)

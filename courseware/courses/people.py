@@ -23,6 +23,7 @@ from courseware.locks import lock, lock_usernames
 from courseware.refusal import Refused
 
 MAX_PEOPLE = 20_000
+MAX_COURSES = 1_000  # made by one account
 LEFT = "You are no longer in this course. Ask its instructor."
 
 class_grew = Signal()  # sent with the course, inside the transaction
@@ -44,6 +45,12 @@ def students(course: Course) -> QuerySet[Enrolment]:
 
 @transaction.atomic
 def create_course(by: User, title: str, time_zone: str = "UTC") -> Enrolment:
+    lock(by)
+    if by.enrolments.filter(seat=0).count() >= MAX_COURSES:  # a course's maker has its first seat
+        raise Refused(
+            f"An account can make at most {MAX_COURSES:,} courses. Ask a colleague to make this "
+            "one and add you as an instructor."
+        )
     course = Course.objects.create(title=title, time_zone=time_zone)
     return Enrolment.objects.create(course=course, user=by, role=Role.INSTRUCTOR, seat=0)
 

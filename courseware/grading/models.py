@@ -25,6 +25,7 @@ class Submission(models.Model):
     team = models.ForeignKey(Team, models.PROTECT, null=True, related_name="submissions")
     name = models.CharField(max_length=200)
     file = models.CharField(max_length=64)
+    size = models.PositiveIntegerField(default=0, db_default=0, help_text="Bytes, or 0 if unknown.")
     is_check = models.BooleanField(default=False, help_text="Runs the open phase alone, for free.")
     created = models.DateTimeField(default=timezone.now)
     resend_key = models.CharField(

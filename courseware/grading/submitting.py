@@ -21,7 +21,7 @@ from courseware.attempts.starting import closed_because
 from courseware.bank.models import Task
 from courseware.courses.models import Enrolment
 from courseware.courses.people import LEFT
-from courseware.grading import quotas
+from courseware.grading import quotas, room
 from courseware.grading.entrants import Entrant, entrant_of
 from courseware.grading.models import Submission
 from courseware.jobs.models import Priority
@@ -88,6 +88,12 @@ class Desk:
         return quotas.quota(self.assessment.policy, uses, now, self.student.course.zone)
 
 
+def _in_time(attempt: Attempt, section: int, now: datetime) -> bool:
+    """The attempt may have ended since `now`, while the request waited its turn."""
+    cut_short = attempt.handed_in if attempt.ending != Attempt.Ending.EXPIRY else None
+    return (not cut_short or now < cut_short) and attempt.clock.admits(section, now.timestamp())
+
+
 def desk(assessment: Assessment, task: Task, student: Enrolment, now: datetime) -> Desk:
     """Refuses while the student may not even read the task."""
     timetable = timetable_of(assessment, student)
@@ -102,7 +108,7 @@ def desk(assessment: Assessment, task: Task, student: Enrolment, now: datetime) 
     if not made or made[-1].clock.section(now.timestamp()) < section:
         raise Refused("This task opens once you have started the assessment and reached it.")
     attempt = made[-1]
-    working = not attempt.handed_in and attempt.clock.admits(section, now.timestamp())
+    working = _in_time(attempt, section, now)
     window = timetable.of_sitting(assessment, student, attempt.sitting_id)
     return Desk(assessment, task, student, window, attempt, "" if working else "Your time is over.")
 
@@ -118,7 +124,7 @@ def unready_because(task: Task) -> str:
     return "This task's data is being prepared. It will be ready in a moment."
 
 
-def _vet(at: Desk, name: str, size: int, is_check: bool, now: datetime) -> None:
+def _vet(at: Desk, name: str, digest: str, size: int, is_check: bool, now: datetime) -> None:
     if at.task.current is None or at.closed:
         raise Refused(at.closed or unready_because(at.task))
     try:
@@ -127,6 +133,7 @@ def _vet(at: Desk, name: str, size: int, is_check: bool, now: datetime) -> None:
         raise Refused(str(refusal)) from refusal
     if obstacle := at.quota(now).obstacle(is_check):
         raise Refused(obstacle)
+    room.require(at.student, at.attempt, is_check, digest, size)
 
 
 def _locked(at: Desk) -> Desk:
@@ -138,11 +145,9 @@ def _locked(at: Desk) -> Desk:
     return replace(at)  # which has yet to look up its team
 
 
-def _sent_before(at: Desk, key: str, content: bytes, is_check: bool) -> Submission | None:
+def _sent_before(at: Desk, key: str, digest: str, is_check: bool) -> Submission | None:
     keyed = _keyed(at.student.id, at.assessment.id, at.task.id, key) if key else []
-    return next(
-        (s for s in keyed if (s.file, s.is_check) == (sha256(content).hexdigest(), is_check)), None
-    )
+    return next((s for s in keyed if (s.file, s.is_check) == (digest, is_check)), None)
 
 
 def submit(
@@ -155,18 +160,18 @@ def submit(
 ) -> Submission:
     """The same file with the same `key` is a resend, and gets the submission that it first made."""
     name = "".join(filter(str.isprintable, PurePosixPath(name.replace("\\", "/")).name))[-200:]
-    key = key[:64]
-    if earlier := _sent_before(at, key, content, is_check):
+    key, digest, size = key[:64], sha256(content).hexdigest(), len(content)
+    if earlier := _sent_before(at, key, digest, is_check):
         return earlier
-    _vet(at, name, len(content), is_check, now)
-    digest = files.put(content)
+    _vet(at, name, digest, size, is_check, now)
+    files.put(content)
     with transaction.atomic():
         if not at.task.used:
             Task.objects.filter(id=at.task.id, used=False).update(used=True)
         at = _locked(at)
-        if earlier := _sent_before(at, key, content, is_check):
+        if earlier := _sent_before(at, key, digest, is_check):
             return earlier
-        _vet(at, name, len(content), is_check, now)  # again, now that parallel requests must wait
+        _vet(at, name, digest, size, is_check, now)  # again, now that parallel requests must wait
         submission = Submission.objects.create(
             assessment=at.assessment,
             task=at.task,
@@ -175,6 +180,7 @@ def submit(
             attempt=at.attempt,
             name=name,
             file=digest,
+            size=size,
             is_check=is_check,
             spent=not is_check,
             created=now,

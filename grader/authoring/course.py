@@ -8,6 +8,8 @@ from typing import Any
 from grader.authoring.assessment import Assessment
 from grader.contract import Task
 
+MAX_DESCRIPTION = 10_000
+
 
 class Use(StrEnum):
     """Where a question may appear."""
@@ -54,3 +56,4 @@ class Course:
     tasks: tuple[TaskFolder, ...] = ()
     assessments: tuple[Assessment, ...] = ()
     scheme: Mapping[str, Any] = field(default_factory=dict)  # how marks add up, as checked JSON
+    stored: bool = field(default=False, compare=False)  # read back from a site, so it fits one

@@ -6,7 +6,7 @@ from pathlib import Path, PurePosixPath
 from pydantic import Field
 
 from grader.authoring.assessment import Assessment, Declared
-from grader.authoring.course import Course, Question, TaskFolder, Unit
+from grader.authoring.course import MAX_DESCRIPTION, Course, Question, TaskFolder, Unit
 from grader.authoring.files import SLUG, SLUG_RULE, UNREADABLE, Files, cause
 from grader.authoring.references import Stock, unmet
 from grader.authoring.scheme import Scheme
@@ -21,7 +21,7 @@ UNLIMITED = "unlimited"  # TOML has no null, and one quota is on by default
 
 class _Manifest(Declared):
     title: Title
-    description: str = Field(default="", max_length=10_000)
+    description: str = Field(default="", max_length=MAX_DESCRIPTION)
     scheme: Scheme = Scheme()
 
 

@@ -19,6 +19,13 @@ class Migration(migrations.Migration):
                 null=True,
             ),
         ),
+        migrations.AddField(
+            model_name="question",
+            name="homework_below",
+            field=models.PositiveIntegerField(
+                help_text="The place from which exams dealt even places too, in 0.1.0.", null=True
+            ),
+        ),
         migrations.AlterField(
             model_name="questionversion",
             name="content",

@@ -11,6 +11,13 @@ class Migration(migrations.Migration):
     operations = [
         migrations.AddField(
             model_name="submission",
+            name="size",
+            field=models.PositiveIntegerField(
+                db_default=0, default=0, help_text="Bytes, or 0 if unknown."
+            ),
+        ),
+        migrations.AddField(
+            model_name="submission",
             name="resend_key",
             field=models.CharField(
                 blank=True,

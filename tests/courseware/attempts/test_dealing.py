@@ -19,6 +19,11 @@ def dealt(work, students, attempts=1):
     return {dealing.draw(work, who, n)[2].variant_id for who in students for n in numbers}
 
 
+def upgrade():
+    Question.objects.update(exam_from=None)
+    import_module("courseware.attempts.migrations.0003_exam_places").mark_out(apps, None)
+
+
 @pytest.fixture
 def versions(world):
     return world.course.questions.get(slug="add-two").versions
@@ -59,8 +64,17 @@ def test_after_an_upgrade_exams_keep_clear_of_what_homework_dealt_before(world, 
     before = versions.get().variants.filter(pool="graded", number__lte=3)
     slots = doing.start(world.quiz, world.student).slots
     slots.filter(position=3).update(variant=before.get(number=3))
-    Question.objects.update(exam_from=None)
-    import_module("courseware.attempts.migrations.0003_exam_places").mark_out(apps, None)
+    upgrade()
     exam = dealt(world.exam, [world.classmate], 20)
     assert exam.isdisjoint(before.values_list("id", flat=True))
     assert exam.isdisjoint(dealt(world.quiz, [world.classmate], 20))
+
+
+def test_after_an_upgrade_homework_keeps_clear_of_what_an_exam_dealt_before(world, versions):
+    """Such as papers that were printed for next week. Exams had the upper half of the pool."""
+    pool = versions.get().variants.filter(pool="graded")
+    printed = pool.get(number=4)
+    doing.start(world.exam, world.student).slots.filter(position=3).update(variant=printed)
+    upgrade()
+    homework = dealt(world.quiz, [world.classmate], 40)
+    assert homework == {pool.get(number=number).id for number in (0, 2)}

@@ -3,7 +3,6 @@
 from typing import cast
 
 from django.core.paginator import Paginator
-from django.db.models import Q
 from django.http import FileResponse, Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import path
@@ -17,7 +16,7 @@ from courseware.privacy.models import Erasure
 from courseware.privacy.preview import BACKUPS, preview
 from courseware.refusal import Refused
 from courseware.ui.downloads import stored_file
-from courseware.ui.paging import PAGE, SEARCHED
+from courseware.ui.paging import PAGE, SEARCHED, matching
 
 
 def _download(user: User, whole: bool) -> FileResponse:
@@ -43,9 +42,7 @@ def own_file(request: HttpRequest) -> FileResponse:
 @administrator
 def people(request: HttpRequest) -> HttpResponse:
     found = User.objects.order_by("username")
-    for word in request.GET.get("q", "").replace("\0", "")[:100].split()[:5]:
-        either = [(f"{field}__icontains", word) for field in (*SEARCHED, "email")]
-        found = found.filter(Q(*either, _connector=Q.OR))
+    found = found.filter(matching(request, [*SEARCHED, "email"]))
     page = Paginator(found, PAGE).get_page(request.GET.get("page"))
     return render(request, "operations/people.html", {"page": page})
 

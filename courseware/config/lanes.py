@@ -26,7 +26,7 @@ LARGE_BYTES = 256 * 1024
 LARGE_AT_ONCE = 16  # bodies are held in memory
 LANES = re.compile(
     r"(?P<sitting>/(attempts|practice)/\d+/.|^/static/|^/healthz)"
-    r"|(?P<door>^/(sign-in|oidc)/)"
+    r"|(?P<password>^/sign-in/)|(?P<provider>^/oidc/)"
     r"|(?P<crowd>/(submit|progress|start)/$|/submissions(/\d+)?/?$|/attempts$)"
 )
 

@@ -103,7 +103,7 @@ def desk(assessment: Assessment, task: Task, student: Enrolment, now: datetime) 
             raise Refused("It has not opened yet.")
         closed = "" if window.is_open(now) else closed_because(assessment, window, now - GRACE)
         return Desk(assessment, task, student, window, None, closed)
-    made = settled(list(student.attempts.filter(assessment=assessment)), now)
+    made = settled(list(student.attempts.filter(assessment=assessment, started__lte=now)), now)
     section = next(item.section for item in assessment.task_items if item.task_id == task.id)
     if not made or made[-1].clock.section(now.timestamp()) < section:
         raise Refused("This task opens once you have started the assessment and reached it.")

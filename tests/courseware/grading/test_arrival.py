@@ -52,3 +52,11 @@ def test_it_is_taken_though_the_attempt_expired_while_it_waited(world, attempt, 
     assert [arrived(world, attempt, seconds).attempt for seconds in (59, 69)] == [attempt] * 2
     with pytest.raises(Refused, match="time is over"):
         arrived(world, attempt, 71)
+
+
+def test_it_stays_with_its_attempt_though_the_next_has_begun(world, attempt, time_machine):
+    doing.set_rules(world, attempt.assessment, attempts=2)
+    ending.hand_in(attempt.id, at(attempt, 20))
+    time_machine.move_to(at(attempt, 21))
+    assert doing.start(attempt.assessment, world.student) != attempt
+    assert arrived(world, attempt, 19).attempt == attempt

@@ -19,15 +19,16 @@ class TokenForm(ProofForm):
     days = forms.TypedChoiceField(label="It lasts", choices=LIVES, coerce=int, initial=180)
 
 
-@proof.asks_who_you_are
 def token_page(request: HttpRequest) -> HttpResponse:
+    """Revoking needs no proof of who you are, so that a leaked token can always be ended."""
     user, now, secret = proof.owner(request), timezone.now(), ""
     if (revoked := request.POST.get("revoke", "")[:18]).isdecimal():
         tokens.revoke(user, int(revoked))
         messages.success(request, "That token no longer works.")
         return redirect("api_tokens")
-    form = TokenForm(user, posted(request))
-    if form.is_valid():
+    may_make = user.has_password or proof.is_fresh(request)
+    form = TokenForm(user, posted(request)) if may_make else None
+    if form is not None and form.is_valid():
         with refusals_on(form):
             secret = tokens.issue(user, form.cleaned_data["name"], form.cleaned_data["days"], now)
     context = {"form": form, "secret": secret, "tokens": tokens.live(user, now)}

@@ -13,6 +13,7 @@ from django.urls import reverse
 from django.utils import timezone
 
 from courseware.accounts import codes, two_factor
+from courseware.accounts.models import NO_PASSWORD
 from courseware.api import tokens
 from courseware.api.models import Token
 from courseware.refusal import Refused
@@ -48,6 +49,16 @@ def test_a_token_is_shown_once_stored_hashed_and_revoked_only_by_its_owner(world
 def test_a_borrowed_session_cannot_make_a_token(world, as_):
     assert make(as_(world.student), "a guess") == []
     assert not Token.objects.exists()
+
+
+def test_someone_with_no_password_revokes_at_once_but_confirms_before_making(world, as_):
+    world.student.user.password = NO_PASSWORD
+    world.student.user.save()
+    leaked, browser = Caller(world.student).token, as_(world.student)
+    assert reverse("oidc_confirm") in browser.get(reverse("api_tokens")).text
+    assert make(browser) == []
+    browser.post(reverse("api_tokens"), {"revoke": Token.objects.get().id})
+    assert status_with(leaked) == 401
 
 
 def new_password(user):

@@ -33,6 +33,7 @@ sys.path.insert(0, str(Path(__file__).parents[1]))
 
 PARTS = ("pages", "exports", "commands", "imports")
 TARGETS_MS = {"pages": 300, "api": 1000, "exports": 3000, "changes": 1000, "imports": 10_000}
+FEW = 5  # more queries, as when a larger class needs variants stocked
 ADDRESSES = ("HELDOUT_DATABASE_URL", "HELDOUT_REDIS_URL", "HELDOUT_S3_URL")
 
 
@@ -143,7 +144,7 @@ def show(small, large):
             little = small.get(title, {}).get(label)
             notes = " slow" * (each.ms > TARGETS_MS.get(title, float("inf")))
             notes += " grows" * bool(
-                title in ("pages", "api") and little and each.queries > little.queries
+                title in ("pages", "api") and little and each.queries > little.queries + FEW
             )
             figures = (*each, little.ms, little.queries) if little else each
             print(f"{label:46}" + "".join(f"{figure:10.0f}" for figure in figures) + notes)

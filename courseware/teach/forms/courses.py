@@ -6,7 +6,9 @@ from django import forms
 
 from courseware.accounts.models import User
 from courseware.courses.models import Course, Role
+from courseware.teach.forms.nested import Text
 from courseware.teach.forms.widgets import LongSelect
+from grader.authoring.course import MAX_DESCRIPTION
 
 
 @cache
@@ -16,6 +18,7 @@ def _zones() -> list[tuple[str, str]]:
 
 
 class CourseForm(forms.ModelForm[Course]):
+    description = Text("Description", 3, max_length=MAX_DESCRIPTION)
     time_zone = forms.ChoiceField(
         choices=_zones,
         widget=LongSelect,
@@ -25,10 +28,10 @@ class CourseForm(forms.ModelForm[Course]):
     class Meta:
         model = Course
         fields = ["title", "description", "time_zone"]
-        widgets = {"description": forms.Textarea({"rows": 3})}
 
 
 class NewCourseForm(CourseForm):
+    description = None  # type: ignore[assignment]
     start = forms.ChoiceField(label="Start from", initial="bundled", required=False)
     days = forms.IntegerField(
         label="Days to move a copy's dates",

@@ -8,6 +8,7 @@ from django import forms
 from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString
 
+from courseware.assessments.declaring import MAX_INSTRUCTIONS
 from courseware.assessments.models import Purpose
 from courseware.courses.models import Course
 from courseware.courses.names import Alphabetic
@@ -148,7 +149,7 @@ def assessment_shape(course: Course) -> Callable[[str], Shape]:
             "title": Text("Title", max_length=200, required=True),
             "purpose": forms.ChoiceField(label="Purpose", choices=Purpose, initial="homework"),
             "unit": forms.ChoiceField(label="Unit", choices=[("", "None"), *units], required=False),
-            "instructions": Text("Instructions", 3, max_length=100_000),
+            "instructions": Text("Instructions", 3, max_length=MAX_INSTRUCTIONS),
             "items": Group(
                 "Items",
                 "item",

@@ -23,7 +23,7 @@ from courseware.regrading.set_aside import set_aside
 from courseware.teach.forms.courses import CourseForm, NewCourseForm
 from courseware.teach.pages import form_page
 from courseware.teach.phases import phase
-from courseware.ui.forms import posted
+from courseware.ui.forms import posted, refusals_on
 
 
 def new(request: HttpRequest) -> HttpResponse:
@@ -32,15 +32,16 @@ def new(request: HttpRequest) -> HttpResponse:
     form = NewCourseForm(posted(request), request.user)
     if form.is_valid():
         data = form.cleaned_data
-        me = start_course(
-            request.user,
-            data["title"],
-            data["time_zone"],
-            bundled=data["start"] != "empty",
-            source=form.own.get(data["start"]),
-            days=data.get("days") or 0,
-        )
-        return redirect("teach:course", me.course_id)
+        with refusals_on(form):
+            me = start_course(
+                request.user,
+                data["title"],
+                data["time_zone"],
+                bundled=data["start"] != "empty",
+                source=form.own.get(data["start"]),
+                days=data.get("days") or 0,
+            )
+            return redirect("teach:course", me.course_id)
     return form_page(request, form, "Create a course", verb="Create", frame="ui/base.html")
 
 

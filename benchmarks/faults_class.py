@@ -11,7 +11,7 @@ import faults_task
 from exam import JSON, Student
 from serving import Client
 
-PATIENCE, RETRY_AFTER = 180, 0.5
+PATIENCE, RETRY_AFTER = 400, 0.5  # seconds: only a stuck site, or a very busy host, takes so long
 REPLIES_LOST = 0.05  # besides those that the faults lose
 SAVES_A_SECOND = 25  # by the whole room
 

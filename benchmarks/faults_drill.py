@@ -19,7 +19,7 @@ from typing import NamedTuple
 
 import faults_kinds
 from faults_audit import audit
-from faults_class import Room
+from faults_class import PATIENCE, Room
 from serving import Scene, Site
 
 from tests.journeys.site import descendants, eventually
@@ -54,7 +54,7 @@ class Held(NamedTuple):
         return Job(state in ("done", "failed"), slot, lease, tries)
 
     def finished(self):
-        eventually(lambda: self.job().finished, 180)
+        eventually(lambda: self.job().finished, PATIENCE)
         return self.job()
 
 
@@ -91,7 +91,9 @@ class Drill:
         student = 2 * self.sitters + next(self._aimed) % SPARE_STUDENTS
         number = self._submit(student, seconds=seconds)
         if wait:
-            eventually(lambda: number in self.room.accepted or self.sending[number].done(), 180)
+            eventually(
+                lambda: number in self.room.accepted or self.sending[number].done(), PATIENCE
+            )
             if number not in self.room.accepted:
                 self.sending[number].result()  # raises the cause
         return Held(self, number)

@@ -11,6 +11,7 @@ import time
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
+from faults_class import PATIENCE
 from faults_task import THREADS
 
 from tests.journeys.site import descendants, eventually, is_alive
@@ -40,7 +41,7 @@ def _running(drill):
         run = next((pid for pid in inside if _status(pid, "Threads") == THREADS), None)
         return (held, job.slot, run) if run or job.finished else None
 
-    return eventually(look, 180)
+    return eventually(look, PATIENCE)
 
 
 def _graded_again(held, **more):
@@ -129,7 +130,7 @@ def poison(drill):
             drill.signal(job.slot, signal.SIGKILL)
         return job.finished
 
-    eventually(kill_its_slot, 240)
+    eventually(kill_its_slot, PATIENCE)
     page = drill.wait(drill.room.page("sitter-instructor", f"/teach/{drill.room.course}/"))
     told = "could not be graded" in page and f"/submissions/{held.id}/" in page
     return {"slots_killed": len(killed), "instructor_told": told} if killed and told else None

@@ -13,7 +13,7 @@ from datetime import datetime
 from django.contrib.admin.models import LogEntry
 from django.contrib.sessions.models import Session
 from django.db import connection, transaction
-from django.db.models import Model, Q
+from django.db.models import Model, Q, QuerySet
 from django.utils import timezone
 
 from courseware.accounts.models import User
@@ -81,27 +81,33 @@ def order(user: User) -> Erasure:
 @dataclass(frozen=True)
 class Traces:
     names: Names
-    written: Rows
+    in_courses: dict[int, tuple[Names, Rows]]  # what they are called in each, and where
+    announced: list[str]
     rows: dict[type[Model], Sequence[object]]
     files: set[str]
 
 
-def _rosters(names: Names) -> list[int]:
-    uploads = list(Upload.objects.values_list("id", "file", "name", "preview", "problem"))
-    listing = set(stored.mentioning(names, {upload[1] for upload in uploads}))
-    return [pk for pk, file, *texts in uploads if file in listing or names.are_in(texts)]
+def _rosters(names: Names, uploads: QuerySet[Upload]) -> list[int]:
+    found = list(uploads.values_list("id", "file", "name", "preview", "problem"))
+    listing = set(stored.mentioning(names, {upload[1] for upload in found}))
+    return [pk for pk, file, *texts in found if file in listing or names.are_in(texts)]
 
 
 def _search(user: User) -> Traces:
     names, places = names_of(user), list(user.enrolments.all())
+    called = {place.course_id: names_of(user, place.course_id) for place in places}
+    rosters = _rosters(names.by_key(), Upload.objects.exclude(course__in=called))
+    for course, there in called.items():
+        rosters += _rosters(there, Upload.objects.filter(course=course))
     rows: dict[type[Model], Sequence[object]] = {
-        Upload: _rosters(names),
+        Upload: rosters,
         Session: list(mentions.sessions(user, names)),
         LogEntry: mentions.admin_log(user, places),
         Job: list(mentions.jobs(user, names)),
     }
-    written = mentions.written(names, [place.course_id for place in places])
-    return Traces(names, written, rows, stored.strays(names))
+    written = {course: (there, mentions.written(there, course)) for course, there in called.items()}
+    strays = stored.strays({names, *called.values()})
+    return Traces(names, written, mentions.announced(called.values()), rows, strays)
 
 
 def _remove_jobs(plan: Plan) -> None:
@@ -166,8 +172,10 @@ def remove_rows(erasure: Erasure, user: User, lease: Lease) -> None:
         Job.objects.filter(owner=user.id).update(owner=None)
         erasure.files = sorted(_apply(plan) | traces.files)
         erasure.save(update_fields=["files"])
-        mentions.rewrite(traces.names, traces.written)
-        mentions.rewrite_audit(traces.names, courses)
+        for course, (names, written) in traces.in_courses.items():
+            mentions.rewrite(names, written)
+            mentions.rewrite_audit(names, course)
+        mentions.forget_announcements(traces.announced)
         mentions.rewrite_job_errors(traces.names)
         mentions.leave_regrades(places)
         what = "The site's administrator erased a person's data"

@@ -18,7 +18,7 @@ from courseware.accounts.models import User
 from courseware.jobs.models import Job, Priority
 from courseware.jobs.queue import Lease, enqueue
 from courseware.locks import lock
-from courseware.privacy import records
+from courseware.privacy import records, stored
 from courseware.privacy.coursework import Coursework
 from courseware.privacy.models import Export
 from courseware.refusal import Refused
@@ -66,11 +66,12 @@ def order(user: User, whole: bool, now: datetime) -> Export:
 
 
 def _discard(exports: QuerySet[Export]) -> None:
-    """Each zip holds the time it was made, so nothing else shares its file."""
-    for export in exports:
-        if export.file:
-            files.delete(export.file)
-        export.delete()
+    """The very same zip may have been handed in as work, and then its file stays."""
+    digests = set(exports.values_list("file", flat=True)) - {""}
+    exports.delete()
+    if digests:
+        with stored.deleting(digests):
+            pass
 
 
 def discard_old() -> None:

@@ -1,6 +1,6 @@
 """The traces of a person that no foreign key leads to."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from typing import Any
 
 from django.contrib.admin.models import LogEntry
@@ -15,6 +15,7 @@ from courseware.attempts.models import Event
 from courseware.courses.models import AuditEntry, Enrolment
 from courseware.gradebook.models import TypedMark
 from courseware.grading.models import Submission
+from courseware.invigilation.middleware import VERDICT
 from courseware.invigilation.models import Conditions
 from courseware.jobs.models import Job
 from courseware.marking.models import Review, RubricItem, Verdict
@@ -41,12 +42,12 @@ WRITTEN: dict[type[Model], tuple[str, ...]] = {
 OF_TWO_ACCOUNTS = ("Merged ", "A code moved ")  # these entries give a name that is no longer known
 
 
-def written(names: Names, courses: Sequence[int]) -> Rows:
+def written(names: Names, course: int) -> Rows:
     found = no_rows()
     for model, (path, *columns) in WRITTEN.items():
-        rows = model._base_manager.filter(**{f"{path}__in": courses}).order_by()
+        rows = model._base_manager.filter(**{path: course}).order_by()
         texts = rows.values_list("pk", *columns).iterator()
-        found[model] = {row[0] for row in texts if names.are_in(row[1:])}
+        found[model] = {pk for pk, *row in texts if _without(names, row) != row}
     return found
 
 
@@ -56,7 +57,7 @@ def _without(names: Names, value: Any) -> Any:
     if isinstance(value, list):
         return [_without(names, each) for each in value]
     if isinstance(value, str):
-        return ERASED if value.casefold() in names.keys else names.without(value)
+        return names.without(value)
     return value
 
 
@@ -70,14 +71,14 @@ def rewrite(names: Names, found: Rows) -> None:
                     one.update(**{column: value[:room] if room else value})
 
 
-def rewrite_audit(names: Names, courses: Sequence[int]) -> None:
+def rewrite_audit(names: Names, course: int) -> None:
     """An entry about them loses its reason too, which may tell of an illness or a dispute."""
-    entries = AuditEntry.objects.filter(course__in=courses)
+    entries = AuditEntry.objects.filter(course=course)
     for pk, what, why in list(entries.values_list("pk", "what", "why")):
-        if names.are_in(what):
+        if names.are_named(what):
             told = f"Joined two accounts of {ERASED}" if what.startswith(OF_TWO_ACCOUNTS) else what
             entries.filter(pk=pk).update(what=names.without(told), why="")
-        elif names.are_in(why):
+        elif names.are_named(why):
             entries.filter(pk=pk).update(why=names.without(why))
 
 
@@ -99,13 +100,31 @@ def _signs_in(data: object, user: User) -> bool:
     )
 
 
-def sessions(user: User, names: Names) -> Iterator[str]:
-    """Never one that somebody else is signed in with, who may be sitting an exam."""
+def _sessions() -> Iterator[tuple[str, dict[str, Any]]]:
     store = SessionStore()
     for key, stored in Session.objects.values_list("session_key", "session_data").iterator():
-        data = store.decode(stored)
+        yield key, store.decode(stored)
+
+
+def sessions(user: User, names: Names) -> Iterator[str]:
+    """Never one that somebody else is signed in with, who may be sitting an exam."""
+    for key, data in _sessions():
         if _signs_in(data, user) or (SESSION_KEY not in data and names.are_in(data)):
             yield key
+
+
+def announced(each_course: Collection[Names]) -> list[str]:
+    """The sessions that hold a copy of an announcement that names them."""
+    heard = ((key, data[VERDICT]["announcements"]) for key, data in _sessions() if VERDICT in data)
+    return [key for key, said in heard if any(_without(n, said) != said for n in each_course)]
+
+
+def forget_announcements(keys: Sequence[str]) -> None:
+    """The next request reads them afresh."""
+    for rows in among(Session, keys):
+        for session in rows.select_for_update():
+            rest = {key: value for key, value in session.get_decoded().items() if key != VERDICT}
+            rows.filter(pk=session.pk).update(session_data=SessionStore().encode(rest))
 
 
 def admin_log(user: User, places: Sequence[Enrolment]) -> list[int]:

@@ -57,8 +57,11 @@ def preview(user: User) -> Preview:
         for key, _, _ in plan.held()
     )
     notes = [ALSO, BACKUPS]
-    if namesakes(user):
-        notes.append("Somebody in their courses has the same name. It too leaves the audit trail.")
+    if alike := namesakes(user):
+        notes.append(
+            f"Another account has the same name ({', '.join(alike)}). In the courses that they "
+            "share, the name stays in the audit trail and in comments, with the reasons given."
+        )
     return Preview(
         [(title, counts[label]) for label, title in GOING.items() if counts.get(label)],
         sorted(staying.items()),

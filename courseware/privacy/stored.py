@@ -52,9 +52,10 @@ def mentioning(names: Names, digests: Iterable[str]) -> Iterator[str]:
                 yield digest
 
 
-def strays(names: Names) -> set[str]:
+def strays(called: Iterable[Names]) -> set[str]:
     """Files that name the person and belong to no row, such as an imported sheet of marks."""
-    return set(mentioning(names, set(files.digests()) - in_use()))
+    loose = set(files.digests()) - in_use()
+    return {digest for names in called for digest in mentioning(names, loose)}
 
 
 @contextmanager

@@ -49,7 +49,7 @@ def _workbook(*rows):
     return out.getvalue()
 
 
-def _mark(world, slot, comment):
+def mark(world, slot, comment):
     ticket = piles.ticket_for(slot)
     entry = verdicts.Entry(adjustment=Fraction(1, 2), comment=comment)
     client = Client(HTTP_HOST="localhost")
@@ -67,9 +67,9 @@ def _exam(world, me):
     browser.get(scenes.url(world, "question", attempt.id, 1))
     doing.answer(attempt, scenes.OPEN, f"An essay on {CANARY}s")
     doing.hand_in(attempt)
-    _mark(world, attempt.slots.get(position=scenes.OPEN), f"Unreleased {CANARY}ish remark")
+    mark(world, attempt.slots.get(position=scenes.OPEN), f"Unreleased {CANARY}ish remark")
     other = scenes.essay(world, world.classmate, "The classmate's essay")
-    _mark(world, other, f"Much like that of {me}")
+    mark(world, other, f"Much like that of {me}")
 
 
 def _teamwork(world, me):

@@ -1,7 +1,6 @@
 import pytest
 from django.apps import apps
 from django.contrib.sessions.models import Session
-from django.db import connection
 from django.utils import timezone
 
 from courseware import files
@@ -9,7 +8,6 @@ from courseware.accounts.models import User
 from courseware.assessments.models import Team
 from courseware.gradebook.ledger import Ledger
 from courseware.grading.models import Submission
-from courseware.jobs.runner import drain
 from courseware.marking.models import Rubric, Verdict
 from courseware.privacy import erasing, relations, stored
 from courseware.privacy.names import names_of
@@ -21,21 +19,6 @@ from tests.courseware import cast, doing
 from tests.courseware.marking import scenes
 from tests.courseware.privacy import term
 from tests.courseware.regrading import steps as regrades
-
-
-@pytest.fixture
-def erase(monkeypatch):
-    monkeypatch.setattr(stored, "compact", lambda: None)  # not possible inside a test's transaction
-
-    def run(user):
-        erasure = erasing.order(user)
-        drain()
-        erasure.refresh_from_db()
-        assert (erasure.job.error, erasure.problem, erasure.files) == ("", "", [])
-        assert not User.objects.filter(id=user.id).exists()
-        connection.check_constraints()
-
-    return run
 
 
 def marks(student):

@@ -145,10 +145,13 @@ def _servers(shell, teacher):
     port = free_port()
     with shell.serving("web", lambda: _answers(port), f"--port={port}"):
         pass
-    trials.ask(teacher, teacher.course.questions.get(slug="add-two").latest.content)
+    generator = teacher.course.questions.get(slug="add-two").latest.content
+    trials.ask(teacher, generator)
     with shell.serving("worker", lambda: not jobs_wait()):
         pass
     with shell.serving("up", lambda: _answers(port), f"--port={port}"):
+        trials.ask(teacher, generator)
+        eventually(lambda: not jobs_wait())  # or `submit` would wait for the worker to start
         _submit(shell, teacher, port)
         shell.run("doctor")
 

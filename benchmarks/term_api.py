@@ -10,11 +10,13 @@ from term_timing import Browser, Visit, run_jobs
 from courseware import files
 from courseware.api import tokens
 from courseware.api.shapes import MAX_PAGE
+from courseware.attempts import practice
 from courseware.courses import people
 from courseware.editing import transfers
 from courseware.editing.models import Transfer
 from courseware.gradebook.models import hand_key
 from courseware.regrading.models import Regrade
+from grader import questions
 from tests.courseware import cast, doing
 
 
@@ -56,11 +58,20 @@ def _of_a_student(student):
         | dict.fromkeys(("read_task", "list_submissions", "read_leaderboard"), lab)
         | {"read_assessment": ["quiz-0"], "download_file": [*lab, "train.csv"]}
     )
+    yield from _practising(script, student)
     quiz, task = opening(student.course, "quiz-0"), opening(student.course, "lab-0")
     solution = {"file": ("solution.py", cast.REFERENCE)}
     yield script.change("POST start_attempt", "quiz-0", status=201, before=quiz)
     yield script.change("POST submit", *lab, form=solution, status=202, before=task)
     yield script.change("PUT pick_submission", *lab, form={"submission": submission}, before=task)
+
+
+def _practising(script, student):
+    dealt = practice.next_question(student, "unit:sums", timezone.now())
+    key = questions.solution(dealt.variant.parsed, dealt.seed).raw
+    yield from script.reading({"list_topics": [], "read_practice": [dealt.id]})
+    yield script.change("POST deal_practice", form={"scope": "unit:sums"}, status=201)
+    yield script.change("PUT answer_practice", dealt.id, form={"answer": dict(key)})
 
 
 def _in_an_exam(sitter):

@@ -2,7 +2,8 @@
 
 Its file may be unsaved, or out of a kernel's reach. What the kernel does know is every cell that it
 has run, and running those again in that order makes the model that the student has now. A cell
-that raised is kept up to the statement that failed, and the calling cell up to the call.
+that raised is kept up to the statement that failed, and the calling cell up to the call. If that
+statement had done some work, as a loop may have, it is kept too, and left to fail again.
 """
 
 import ast
@@ -10,13 +11,16 @@ import json
 import sys
 import traceback
 from collections.abc import Iterable
-from itertools import dropwhile
 from types import FrameType
 from typing import Any
 
+from heldout import cutting
 from heldout.problem import Problem
 
-_ran: dict[int, str] = {}  # by its place in the history, the part of a failed cell that ran
+BLOCKS = (ast.For, ast.While, ast.If, ast.With, ast.Try, ast.Match)
+
+_ran: dict[int, str | None] = {}  # by its place in the history, the part of a failed cell that ran
+_shown = {"error": getattr(sys, "last_value", None)}  # the latest that the notebook showed
 
 
 def shell() -> Any:
@@ -29,29 +33,38 @@ def _reached(frames: Iterable[tuple[FrameType, int]]) -> list[int]:
     return [line for frame, line in frames if frame.f_globals is shell().user_global_ns]
 
 
-def _split(cell: str, line: int) -> tuple[str, list[ast.stmt]]:
-    """The text before the statements on this line, and those statements."""
-    lines = list(dropwhile(str.isspace, cell.splitlines(keepends=True)))  # as IPython counts them
-    try:
-        statements = ast.parse(shell().transform_cell(cell)).body
-    except SyntaxError:
-        return "", []
-    here = [each for each in statements if each.lineno <= line <= (each.end_lineno or 0)]
-    return "".join(lines[: here[0].lineno - 1]) if here else "", here
+def _what_ran(cell: str, raised: BaseException | None) -> str | None:
+    """None if there is no telling how far it got."""
+    lines = _reached(traceback.walk_tb(raised.__traceback__)) if raised else []
+    if not lines:
+        return ""
+    before, failed, here = cutting.split(cell, lines[0], shell().transform_cell)
+    in_parts = len(lines) > 1 or len(here) > 1 or isinstance(next(iter(here), None), BLOCKS)
+    if not in_parts:
+        return before
+    if isinstance(raised, KeyboardInterrupt):
+        return None
+    again = isinstance(raised, Exception)  # an exit would end the whole run
+    return before + cutting.forgiven(failed, shell().transform_cell) * again
 
 
 def _note(outcome: Any) -> None:
     history = shell().history_manager.input_hist_raw
-    if outcome and not outcome.success and outcome.info.store_history:
-        raised = outcome.error_in_exec
-        lines = _reached(traceback.walk_tb(raised.__traceback__)) if raised else []
-        _ran[len(history) - 1] = _split(history[-1], lines[0])[0] if lines else ""
+    before, _shown["error"] = _shown["error"], getattr(sys, "last_value", None)
+    if not (outcome and outcome.info.store_history):
+        return
+    if not outcome.success:
+        _ran[len(history) - 1] = _what_ran(history[-1], outcome.error_in_exec)
+    elif _shown["error"] is not before and history[-1].lstrip().startswith("%%time"):
+        # Before IPython 9, this magic shows an error and then reports success.
+        _ran[len(history) - 1] = cutting.forgiven(history[-1], shell().transform_cell)
 
 
 def _up_to_the_call(cell: str) -> str:
     """From within a loop or a function, part of what has run could not be sent."""
     lines = _reached(traceback.walk_stack(None))
-    before, here = _split(cell, lines[0]) if len(lines) == 1 else ("", [])
+    line = lines[0] if len(lines) == 1 else 0
+    before, _, here = cutting.split(cell, line, shell().transform_cell)
     if len(here) != 1 or not isinstance(here[0], ast.Expr | ast.Assign):
         raise Problem(
             "To send this notebook's code, put the call on a line of its own, outside any loop, "
@@ -66,12 +79,25 @@ def watch() -> None:
         shell().events.register("post_run_cell", _note)
 
 
+def _as_it_ran(number: int, cell: str) -> str:
+    # IPython 9 knows which cells failed before `watch`, though not where.
+    failed = getattr(shell().history_manager, "exceptions", {}).get(number)
+    if number not in _ran and not failed:
+        return cell
+    if number not in _ran and failed["ename"] != "KeyboardInterrupt":
+        return cutting.forgiven(cell, shell().transform_cell)
+    if (ran := _ran.get(number)) is None:
+        raise Problem(
+            f"Cell [{number}] was interrupted part-way, so running it again might not make the "
+            "model that you have. Nothing was sent. Restart the kernel and run the cells that you "
+            "need, or name a file to submit."
+        )
+    return ran
+
+
 def _cells() -> list[str]:
-    history = shell().history_manager
-    *earlier, calling = history.input_hist_raw
-    failed = getattr(history, "exceptions", ())  # IPython 9 knows those before `watch` too
-    cells = [_ran.get(n, "" if n in failed else cell) for n, cell in enumerate(earlier)]
-    return [*cells[1:], _up_to_the_call(calling)]  # the history starts with a blank
+    _, *earlier, calling = shell().history_manager.input_hist_raw  # it starts with a blank
+    return [*(_as_it_ran(n, cell) for n, cell in enumerate(earlier, 1)), _up_to_the_call(calling)]
 
 
 def running() -> bytes:

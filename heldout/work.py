@@ -11,7 +11,7 @@ from urllib.parse import quote
 from heldout import naming, notebook
 from heldout.problem import Problem
 from heldout.result import Result
-from heldout.site import TOKEN, Site, Unreachable
+from heldout.site import Site, Unreachable
 
 LARGEST = 25 * 1024**2  # no site takes more
 
@@ -28,8 +28,8 @@ def _content(path: Path) -> bytes:
 
 
 def _without_tokens(content: bytes) -> bytes:
-    """Staff and teammates can read a submission."""
-    return re.sub(TOKEN.pattern.encode(), b"hld_" + b"x" * 40, content)
+    """Staff and teammates can read a submission, and could complete a token that was cut short."""
+    return re.sub(rb"(?<=hld_)[A-Za-z0-9]{24,}", lambda found: b"x" * len(found[0]), content)
 
 
 def _graded(site: Site, task: naming.Task, found: dict[str, Any]) -> dict[str, Any]:

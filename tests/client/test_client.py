@@ -178,3 +178,11 @@ def test_the_client_and_its_command_import_nothing_heavy():
     code = "import sys, courseware.config.commands.submit; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert not {"django", "pandas", "numpy", "pydantic", "requests"} & set(loaded)
+
+
+def test_a_token_that_was_pasted_short_is_blanked_too(serve, submit, tmp_path):
+    (tmp_path / "solution.py").write_text(f"hld_rows = 1\nfirst_try = '{TOKEN[:-1]}'\n")
+    address, heard = serve((202, STORED))
+    submit(address)
+    assert b"hld_rows = 1" in heard[0][1]
+    assert b"a1a1" not in heard[0][1].partition(b"first_try")[2][:60]

@@ -58,23 +58,26 @@ class Question(Reply):
     notes: list[MarkersNote]
 
 
-def _part(block: Block, shown: Shown) -> Part:
+def part_of(block: Block, shown: Shown, on_paper: bool = False) -> Part:
+    """An answer on paper is not here to be judged."""
     marking, solution = block.marking, block.solution
-    keyed = shown.keys and block.fields
+    keyed = shown.keys and block.fields and solution
     return Part(
         form=block.section,
-        verdict=block.verdict[1] if keyed else "",
+        verdict=block.verdict[1] if keyed and not on_paper else "",
         key=solution.key if keyed and solution else "",
         feedback=marking.feedback if keyed and shown.solutions and marking else "",
         explanation=solution.explanation if shown.solutions and solution else "",
     )
 
 
-def question_of(slot: Slot, blocks: list[Block], shown: Shown = NOTHING) -> Question:
+def question_of(
+    slot: Slot, blocks: list[Block], shown: Shown = NOTHING, on_paper: bool = False
+) -> Question:
     marked = shown.keys and reviews.shows_points(slot)
     return Question.of(
         slot,
-        parts=[_part(block, shown) for block in blocks],
+        parts=[part_of(block, shown, on_paper) for block in blocks],
         answer=slot.raw,
         earned=slot.earned if marked else None,
         notes=notes.notes(slot) if marked and slot.override is None else [],

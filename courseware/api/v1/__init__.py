@@ -3,7 +3,7 @@
 from importlib import import_module
 
 AREAS = (  # in the order of the reference page
-    *("courses", "assessments", "attempts", "tasks", "submissions", "marks"),
+    *("courses", "assessments", "attempts", "practice", "tasks", "submissions", "marks"),
     *("loading", "people", "gradebook", "regrades"),
 )
 

@@ -34,7 +34,7 @@ class ListedAttempt(Reply):
 
 
 class Assessment(ListedAssessment):
-    instructions: str = Field(description="Markdown.")
+    instructions: str = Field(description="Markdown. A project's are empty until it opens.")
     question_count: int
     tasks: list[str] = Field(description="Their slugs, once you may read them.")
     needs_code: bool
@@ -62,11 +62,14 @@ def list_assessments(
 def read_assessment(request: HttpRequest, me: Enrolment, slug: Slug) -> Assessment:
     """Its rules, your attempts, and whether you can start one."""
     work = get_object_or_404(published(me.course), slug=slug)
-    front = attempt_facts.front(me, work, timezone.now())
-    attempts = [] if work.purpose == Purpose.PROJECT else front["attempts"]
+    now, project = timezone.now(), work.purpose == Purpose.PROJECT
+    front = attempt_facts.front(me, work, now)
+    window, attempts = front["window"], [] if project else front["attempts"]
+    sealed = project and not (window and window.has_opened(now))
     return Assessment.of(
         work,
-        times=front["window"] and times_of(front["window"]),
+        instructions="" if sealed else work.instructions,
+        times=window and times_of(window),
         mark=mark_of(front["cell"]),
         tasks=[item.task.slug for item in front["tasks"]],
         needs_code=bool(work.policy.access_code),

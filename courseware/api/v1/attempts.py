@@ -1,6 +1,8 @@
 """Sitting an attempt, and looking back at it."""
 
+from dataclasses import replace
 from datetime import datetime
+from fractions import Fraction
 from typing import Annotated
 
 from django.db.models import QuerySet
@@ -74,7 +76,10 @@ def _own(me: Enrolment, attempt_id: int) -> models.Attempt:
 def _attempt(request: HttpRequest, me: Enrolment, attempt: models.Attempt) -> Attempt:
     told = attempt_facts.clock(attempt) | {"mark": None}
     if attempt.handed_in:
-        told |= {"seconds": 0, "mark": mark_of(attempt_facts.released(me, attempt)["cell"])}
+        cell, work = attempt_facts.released(me, attempt)["cell"], attempt.assessment
+        # A page's receipt skips adding up the points while the mark is withheld.
+        possible = cell.possible or (work.points if work.is_supervised else work.question_points)
+        told |= {"seconds": 0, "mark": mark_of(replace(cell, possible=Fraction(possible)))}
     announced = [each["text"] for each in vars(request).get("announcements", [])]
     return Attempt.of(attempt, assessment=attempt.assessment.slug, announcements=announced, **told)
 
@@ -112,8 +117,8 @@ def list_questions(
         here = _slots(attempt).filter(section=attempt_facts.clock(attempt)["section"])
         return paging.of(here, Question, lambda slot: question_of(slot, slot_blocks(slot)))
     released = attempt_facts.released(me, attempt)
-    shown = released["shown"]
-    return paging.of(released["slots"], Question, lambda pair: question_of(pair[0], pair[1], shown))
+    shown, paper = released["shown"], attempt.ending == models.Attempt.Ending.PAPER
+    return paging.of(released["slots"], Question, lambda x: question_of(x[0], x[1], shown, paper))
 
 
 @call("PUT /attempts/{int:attempt_id}/answers/{int:position}", member, "save")

@@ -95,6 +95,8 @@ def test_a_closed_book_exam_shuts_everything_else_in_every_course(world):
     quiz, earlier = doing.start(world.quiz, world.student), ok(api.send(STARTER))["id"]
     others = ["/api/v1/courses", f"/api/v1/courses/{world.outsider.course_id}/marks", "assessments"]
     others += [LINE, f"{LINE}/files/starter.py", f"attempts/{quiz.id}/questions"]
+    dealt = ok(api.post("practice", {"scope": "unit:sums"}))["id"]
+    others += ["topics", f"practice/{dealt}"]
     others += [f"submissions/{earlier}", f"submissions/{earlier}/file"]
     attempt_id = ok(api.post(START))["id"]
     for path in others:

@@ -10,12 +10,14 @@ import schemathesis
 from django.core import signals
 from django.core.handlers.wsgi import WSGIHandler
 from django.db import close_old_connections, transaction
+from django.utils import timezone
 from hypothesis import HealthCheck, Phase, given, settings
 from hypothesis import strategies as st
 from schemathesis import GenerationMode
 from schemathesis.checks import not_a_server_error
 from schemathesis.specs.openapi import checks
 
+from courseware.attempts import practice
 from courseware.editing import transfers
 from courseware.jobs.runner import drain
 from courseware.regrading import proposing
@@ -63,6 +65,7 @@ def real_values(world, me):
         "suffix": ["csv", "xlsx"],
         "position": [1, 2, 3],
         "attempt_id": [under_way.id, ended.id],
+        "dealt_id": [practice.next_question(me, "unit:sums", timezone.now()).id],
         "submission_id": [doing.submit(world.lab, me, REFERENCE).id],
         "load_id": [transfers.upload_course(world.instructor, "course.zip", course_zip()).id],
         "roster_id": [uploads.start(world.instructor, "roster.csv", ROSTER).id],
@@ -128,5 +131,5 @@ def test_no_call_fails_or_breaks_its_schema(role, examples, world, schema):
         statuses = fuzz(operation, token, values, examples if open_to_me else examples // 4)
         if open_to_me and not statuses & {200, 201, 202, 409}:
             unreached.add(described["operationId"])
-    # A student may not do the first, and the second needs names that random text seldom has.
-    assert unreached <= {"create_course", "map_roster"}
+    # A student may not do the first, and the others need names that random text seldom has.
+    assert unreached <= {"create_course", "map_roster", "answer_practice"}

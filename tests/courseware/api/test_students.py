@@ -156,3 +156,67 @@ def test_a_waiting_submission_says_how_long_to_wait(world):
     assert (sent["done"], sent["ahead"], sent["wait_ms"]) == (False, 1, 20)
     drain()
     assert api.read(f"submissions/{sent['id']}")["done"]
+
+
+def test_a_practice_question_keeps_its_key_until_its_one_answer(world):
+    api = Caller(world.student)
+    assert {topic["mastery"] for topic in api.read("topics")["items"]} == {None}
+    asked = ok(api.post("practice", {"scope": "unit:sums"}))
+    dealt, url = world.student.practice.get(), f"practice/{asked['id']}/answer"
+    solved = questions.solution(dealt.variant.parsed, dealt.seed)
+    assert "blank" in cause(api.put(url, {"answer": {}}), 422)
+    assert api.read(f"practice/{dealt.id}") == asked
+    told = {part[name] for part in asked["parts"] for name in part.keys() - {"form"}}
+    assert (told, asked["credit"]) == ({""}, None)
+    done = ok(api.put(url, {"answer": solved.raw}))
+    assert (done["credit"], done["parts"][-1]["verdict"]) == (1, "Right")
+    assert done["parts"][-1]["explanation"] == solved.sections[-1].explanation
+    assert ok(api.put(url, {"answer": solved.raw})) == done
+    assert any(topic["mastery"] for topic in api.read("topics")["items"])
+    dealt.refresh_from_db()
+    dealt.raw = dict.fromkeys(solved.raw, "")
+    dealt.save()
+    assert "first answer stands" in cause(api.put(url, {"answer": solved.raw}), 409)
+    assert "no practice questions" in cause(api.post("practice", {"scope": "topic:absent"}), 409)
+
+
+def test_a_question_sat_on_paper_has_its_mark_and_no_verdict_on_an_untyped_answer(world):
+    attempt = doing.sit(world.quiz, world.student, {})
+    attempt.slots.update(override=1)
+    world.student.attempts.update(ending="paper", waiting=False)
+    world.quiz.released = ["marks", "keys"]
+    world.quiz.save()
+    first = Caller(world.student).read(f"attempts/{attempt.id}/questions")["items"][0]
+    assert (first["earned"], first["parts"][0]["verdict"]) == (1, "")
+    assert first["parts"][0]["key"]
+
+
+def test_a_withheld_mark_still_says_what_it_is_out_of(world):
+    api = Caller(world.student)
+    attempt = doing.start(world.exam, world.student)
+    mark = ok(api.post(f"attempts/{attempt.id}/hand-in"))["mark"]
+    assert mark == api.read("assessments/exam")["attempts"][0]["mark"]
+    assert (mark["state"], mark["possible"]) == ("withheld", world.exam.points)
+
+
+def test_a_mark_of_zero_is_typed_and_does_not_clear_the_cell(world):
+    marks = {"marks": [{"student": "student", "mark": 0}], "reason": "Absent"}
+    assert ok(Caller(world.instructor).patch("gradebook/quiz", marks)) == {"changed": 1}
+    mark = Caller(world.student).read("assessments/quiz")["mark"]
+    assert (mark["earned"], mark["typed"]) == (0, True)
+
+
+def test_a_project_keeps_its_brief_until_it_opens(world):
+    rules = {"opens": (timezone.now() + DAY).isoformat()}
+    world.course.assessments.create(
+        slug="report",
+        title="Report",
+        purpose="project",
+        published=True,
+        rules=rules,
+        instructions="The brief",
+    )
+    api = Caller(world.student)
+    assert api.read("assessments/report")["instructions"] == ""
+    with time_machine.travel(timezone.now() + 2 * DAY):
+        assert api.read("assessments/report")["instructions"] == "The brief"

@@ -3,6 +3,7 @@ from courseware.editing.models import Transfer
 from courseware.jobs.runner import drain
 from courseware.regrading import deciding, proposing
 from courseware.rosters import uploads
+from grader import questions
 from tests.courseware import doing
 from tests.courseware.api.calling import ROSTER, upload
 from tests.courseware.cast import STARTER
@@ -31,6 +32,14 @@ def _attempt(*more):
 
 def _submission(scene):
     return [scene.course.id, scene.submission.id]
+
+
+def _practice(scene):
+    return [scene.course.id, scene.practice.id]
+
+
+def _right_answer(scene):
+    return {"answer": questions.solution(scene.practice.variant.parsed, scene.practice.seed).raw}
 
 
 def _board(scene):
@@ -92,6 +101,10 @@ ROWS = [
     Row("api:save_answer", OWNER, _attempt(1), "put", {"answer": {}}),
     Row("api:leave_section", OWNER, _attempt(), "post", {"section": 0}),
     Row("api:hand_in", OWNER, _attempt(), "post"),
+    Row("api:list_topics", MEMBERS),
+    Row("api:deal_practice", MEMBERS, _named(), "post", {"scope": "unit:sums"}),
+    Row("api:read_practice", OWNER, _practice),
+    Row("api:answer_practice", OWNER, _practice, "put", _right_answer),
     Row("api:list_tasks", SIGNED_IN, _none),
     Row("api:read_task", MEMBERS, _task),
     Row("api:download_file", MEMBERS, _named("lab", "line", "train.csv")),

@@ -16,12 +16,23 @@ def _flush(path: Path) -> None:
 
 
 @contextmanager
-def draft_of(path: Path) -> Iterator[Path]:
-    """A file for its owner alone, which takes the place of `path` if the block ends well."""
-    with tempfile.TemporaryDirectory(dir=path.parent, prefix=".heldout-draft-") as folder:
-        draft = Path(folder, "draft")
+def draft_in(folder: Path) -> Iterator[Path]:
+    """A file for its owner alone, which goes with the block unless it is published."""
+    with tempfile.TemporaryDirectory(dir=folder, prefix=".heldout-draft-") as scratch:
+        draft = Path(scratch, "draft")
         draft.touch(mode=0o600)
         yield draft
-        _flush(draft)
-        draft.replace(path)
+
+
+def publish(draft: Path, path: Path) -> None:
+    _flush(draft)
+    draft.replace(path)
     _flush(path.parent)
+
+
+@contextmanager
+def draft_of(path: Path) -> Iterator[Path]:
+    """It takes the place of `path` if the block ends well."""
+    with draft_in(path.parent) as draft:
+        yield draft
+        publish(draft, path)

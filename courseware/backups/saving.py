@@ -6,13 +6,13 @@ listed before and after to notice that, and then the backup starts again.
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from courseware import files
 from courseware.backups import archive, schema, snapshot, stored
 from courseware.backups.archive import Manifest
-from courseware.backups.drafts import draft_of
+from courseware.backups.drafts import draft_in, publish
 from courseware.backups.locks import schema_lock
 from courseware.refusal import Refused
 
@@ -27,6 +27,11 @@ class _FileDeleted(Exception):
 class Saved:
     manifest: Manifest
     missing: list[str]  # files that rows name, but that the site had already lost
+    beside: Path | None = None  # where it went, if the earlier backup had to be kept
+
+    @property
+    def lost(self) -> list[str]:
+        return [*self.missing, *self.manifest.damaged]
 
 
 def _write(path: Path, secret_key: Callable[[], str]) -> Saved:
@@ -55,6 +60,16 @@ def _write(path: Path, secret_key: Callable[[], str]) -> Saved:
     return Saved(manifest, sorted(named - digests))
 
 
+def _save(path: Path, secret_key: Callable[[], str]) -> Saved:
+    """An earlier backup may hold the only copy of what the site has since lost."""
+    with draft_in(path.parent) as draft:
+        saved = _write(draft, secret_key)
+        if path.exists() and (saved.lost or not saved.manifest.tables["accounts_user"].rows):
+            saved = replace(saved, beside=path.with_stem(f"{path.stem}.incomplete"))
+        publish(draft, saved.beside or path)
+    return saved
+
+
 def save(path: Path, secret_key: Callable[[], str]) -> Saved:
     if not path.parent.is_dir():
         raise Refused(f"There is no folder {path.parent}.")
@@ -62,8 +77,7 @@ def save(path: Path, secret_key: Callable[[], str]) -> Saved:
         raise Refused(f"{path} exists and is not a backup, so it was left alone. Name a new file.")
     for _ in range(TRIES):
         try:
-            with draft_of(path) as draft:
-                return _write(draft, secret_key)
+            return _save(path, secret_key)
         except _FileDeleted:
             continue
     raise Refused("Stored files kept being deleted, so no backup was written. Try again.")

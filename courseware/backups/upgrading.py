@@ -6,7 +6,7 @@ from contextlib import closing
 from pathlib import Path
 
 from django.conf import settings
-from django.db import connection
+from django.db import connection, transaction
 from django.utils import timezone
 
 from courseware.backups import schema
@@ -49,10 +49,10 @@ def _upgrade_embedded() -> None:
     copy = _set_copy_aside()
     print(f"Upgrading the database. A copy of it as it was is in {copy}.", file=sys.stderr)
     try:
-        schema.bring_up_to_date()
+        # One transaction, so that not even a power cut leaves it between two releases.
+        with connection.constraint_checks_disabled(), transaction.atomic():
+            schema.bring_up_to_date()
     except BaseException as error:
-        connection.close()
-        copy_database(copy, embedded_database())
         copy.unlink()  # or a service that keeps restarting would fill the disk with these
         if not isinstance(error, Exception):
             raise

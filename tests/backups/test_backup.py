@@ -13,6 +13,8 @@ from courseware.backups import saving, snapshot
 from tests.backups.places import Place
 from tests.journeys.site import Site, eventually
 
+SENT = "SELECT file FROM grading_submission"
+
 
 def table(path, name):
     with zipfile.ZipFile(path) as backup:
@@ -111,9 +113,25 @@ def test_a_slip_of_the_path_overwrites_nothing_and_backs_up_no_empty_folder(site
     assert not (tmp_path / "backup.zip").exists()
 
 
+@pytest.mark.parametrize("loss", ["a file", pytest.param("all", marks=pytest.mark.slow)])
+def test_a_site_that_has_lost_data_does_not_replace_the_backup_that_holds_it(
+    loss, site, empty, original, tmp_path
+):
+    if loss == "a file":
+        (site.data / "files" / files.name_of(min(site.sql(SENT))[0])).unlink()
+    else:
+        (site := empty).heldout("manage", "migrate")
+    earlier = shutil.copy(original.backup, tmp_path / "Mon.zip")
+    said = site.run("backup", earlier)
+    assert earlier.read_bytes() == original.backup.read_bytes()
+    assert said.returncode == 1
+    assert f"{earlier} was kept" in said.stderr
+    assert zipfile.is_zipfile(tmp_path / "Mon.incomplete.zip")
+
+
 @pytest.mark.slow
 def test_files_that_the_site_lost_are_named_and_the_rest_is_still_saved(site, tmp_path):
-    (lost,), (rotten,) = site.sql("SELECT file FROM grading_submission")
+    (lost,), (rotten,) = site.sql(SENT)
     (site.data / "files" / files.name_of(lost)).unlink()
     (site.data / "files" / files.name_of(rotten)).write_bytes(b"rot")
     assert f"{lost}, {rotten}" in site.refusal("backup", tmp_path / "backup.zip")

@@ -1,7 +1,9 @@
 import re
 import resource
+import signal
 import stat
 import subprocess
+import sys
 
 import pytest
 
@@ -77,6 +79,22 @@ def test_an_upgrade_that_fails_half_way_is_undone(released):
     released.sql("CREATE TABLE operations_workerslot (in_the_way)")
     before = released.dump()
     assert "put back as it was" in released.refusal(*COUNT)
+    assert released.dump() == before
+
+
+def test_an_upgrade_that_is_killed_half_way_changes_nothing(released):
+    code = """
+import os, signal
+from courseware.config import bootstrap
+bootstrap.start_django()
+from django.db.migrations.executor import MigrationExecutor as Executor
+apply = Executor.apply_migration
+Executor.apply_migration = lambda *a, **k: (apply(*a, **k), os.kill(os.getpid(), signal.SIGKILL))
+bootstrap.migrate()
+"""
+    before = released.dump()
+    env = released.env | {"DJANGO_SETTINGS_MODULE": "courseware.config.settings"}
+    assert subprocess.run([sys.executable, "-c", code], env=env).returncode == -signal.SIGKILL
     assert released.dump() == before
 
 

@@ -40,11 +40,15 @@ def run(args: argparse.Namespace) -> int:
 
     with bootstrap.database_errors_refused():
         saved = save(args.file, secret_key.read)
-    print(f"Wrote {args.file}: {contents(saved.manifest)}.")
+    print(f"Wrote {saved.beside or args.file}: {contents(saved.manifest)}.")
     print("It holds hidden labels, students' work and the secret key. Keep it private.")
-    if lost := [*saved.missing, *saved.manifest.damaged]:
+    kept = f" {args.file} was kept as it was." if saved.beside else ""
+    if saved.lost:
         raise Refused(
             f"The backup holds all that the site has, but the site has lost or damaged files: "
-            f"{places(lost)}. Check HELDOUT_S3_URL, or put them back from an earlier backup."
+            f"{places(saved.lost)}. Check HELDOUT_S3_URL, or put them back from an earlier "
+            f"backup.{kept}"
         )
+    if kept:
+        raise Refused(f"This site has no accounts. Check --data and HELDOUT_DATABASE_URL.{kept}")
     return 0

@@ -10,7 +10,7 @@ import os
 import re
 import traceback
 from functools import cache
-from urllib.parse import unquote, urlsplit
+from urllib.parse import unquote
 
 HIDDEN = "[hidden]"
 LONGEST = 2000  # characters of one message
@@ -32,6 +32,7 @@ _SAFE_PARTS = re.compile(
     r"|'\w+' object (?:has no attribute '\w+'|is not (?:subscriptable|iterable|callable))"
     r"|(?:column|relation) [\w\".]+ does not exist)"
 )
+_PASSWORD_IN_URL = re.compile(r"://[^:/]*:(.+)@|[?&]password=([^&]+)", re.DOTALL)
 _PLACEHOLDER = re.compile(r"%(?:\(\w+\))?[a-z]|\{[^{}]*\}")
 _SHAPES = [
     (re.compile(pattern, re.IGNORECASE), f"\\1{HIDDEN}")
@@ -49,20 +50,21 @@ _SHAPES = [
 
 
 @cache
-def _configured_secrets() -> list[str]:
-    found = set()
+def configured_secrets(shortest: int) -> list[str]:
+    """Longest first. Hiding a short one wherever it occurs would spell it out."""
+    found: set[str] = set()
     for name, value in os.environ.items():
-        if re.fullmatch(r"HELDOUT_\w*(TOKEN|SECRET|PASSWORD|KEY)", name):
-            found.add(value)
-        elif re.fullmatch(r"HELDOUT_\w+_URL", name) and "@" in value:
-            password = urlsplit(value.replace("[", "").replace("]", "")).password or ""
-            found |= {password, unquote(password)}
-    return sorted((secret for secret in found if len(secret) >= 8), key=len, reverse=True)
+        if name.startswith("HELDOUT_"):
+            found.update(word for pair in _PASSWORD_IN_URL.findall(value) for word in pair)
+            if name.endswith(("TOKEN", "SECRET", "PASSWORD", "KEY")):
+                found.add(value)
+    found |= set(map(unquote, found))
+    return sorted((secret for secret in found if len(secret) >= shortest), key=len, reverse=True)
 
 
 def scrubbed(text: str) -> str:
     """On one line, so that nobody's text can pass for an entry of its own."""
-    for secret in _configured_secrets():
+    for secret in configured_secrets(shortest=8):
         text = text.replace(secret, HIDDEN)
     text = text[: 2 * LONGEST]
     for shape, replacement in _SHAPES:

@@ -108,12 +108,11 @@ def broker_problem() -> str:
         folder = settings.DATA_DIR / "broker"
         return "" if os.access(folder, os.W_OK) else f"{folder} is missing or can't be written."
     import redis
-    from redis.backoff import NoBackoff
-    from redis.retry import Retry
 
-    url = settings.REDIS_URL.replace("redis+socket://", "unix://")
+    from courseware.operations import broker
+
     try:
-        with redis.from_url(url, socket_timeout=2, retry=Retry(NoBackoff(), 0)) as client:
+        with broker.client() as client:
             client.ping()
     except redis.RedisError as error:
         return scrubbed(str(error))

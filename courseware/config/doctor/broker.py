@@ -15,10 +15,11 @@ MEANWHILE = "Until then nothing is lost, but grading starts up to a second later
 def _redis() -> Finding:
     import redis
 
-    url, key = settings.REDIS_URL.replace("redis+socket:", "unix:"), f"doctor-{uuid.uuid4()}"
-    url = url.replace("virtual_host=", "db=")
+    from courseware.operations import broker
+
+    key = f"doctor-{uuid.uuid4()}"
     try:
-        with redis.Redis.from_url(url, socket_timeout=3, retry=None) as client:
+        with broker.client() as client:
             client.pipeline().lpush(key, "hello").expire(key, 60).rpop(key).execute()
     except redis.RedisError as error:
         mend = f"Start Redis, or correct HELDOUT_REDIS_URL. {MEANWHILE}"

@@ -1,13 +1,9 @@
 """What a check found, in words that hold no secret."""
 
-import os
-import re
 from dataclasses import dataclass, replace
 from enum import StrEnum
-from urllib.parse import unquote
 
-PASSWORD_IN_URL = re.compile(r"://[^:/]*:(.+)@|[?&]password=([^&]+)", re.DOTALL)
-SHORTEST_HIDDEN = 4  # hiding a shorter one wherever it occurs would spell it out
+from courseware.operations.redaction import configured_secrets
 
 
 class State(StrEnum):
@@ -42,20 +38,9 @@ def cause(error: BaseException) -> str:
     return " ".join(str(error).split()).rstrip(".") or type(error).__name__
 
 
-def _secrets() -> list[str]:
-    found: set[str] = set()
-    for name, value in os.environ.items():
-        if name.startswith("HELDOUT_"):
-            found.update(word for pair in PASSWORD_IN_URL.findall(value) for word in pair)
-            if name.endswith(("_SECRET", "_TOKEN")):
-                found.add(value)
-    found |= set(map(unquote, found))
-    return sorted((word for word in found if len(word) >= SHORTEST_HIDDEN), key=len, reverse=True)
-
-
 def discreet(finding: Finding) -> Finding:
     """A server's own message may repeat what it was sent."""
     found = finding.found
-    for secret in _secrets():
+    for secret in configured_secrets(shortest=4):
         found = found.replace(secret, "***")
     return replace(finding, found=found)

@@ -7,6 +7,7 @@ from django.urls import resolve
 from pydantic import TypeAdapter
 
 from courseware.accounts.models import User
+from courseware.operations import redaction
 from courseware.operations.logs import Formatter
 from courseware.operations.redaction import of_job_error
 
@@ -95,3 +96,11 @@ def test_nobodys_text_can_begin_a_line(control):
     lines = logged("The task %s", forged, error=OSError(forged)).splitlines()
     assert [line[:2] for line in lines[1:]] == ["  ", "  "]
     assert all(line.isprintable() for line in lines)
+
+
+def test_a_password_in_the_query_of_an_address_is_hidden_wherever_it_is_repeated(monkeypatch):
+    monkeypatch.setenv("HELDOUT_DATABASE_URL", "postgresql://localhost/site?password=open%20sesame")
+    redaction.configured_secrets.cache_clear()
+    said = redaction.scrubbed("The server refused open sesame")
+    redaction.configured_secrets.cache_clear()
+    assert said == "The server refused [hidden]"

@@ -120,6 +120,11 @@ def test_a_broker_that_is_down_is_reported_without_its_password(settings):
     assert "a-long-password" not in work.broker_problem()
 
 
+def test_a_broker_on_a_socket_is_checked_too(settings, tmp_path):
+    settings.REDIS_URL = f"redis+socket://{tmp_path}/s?virtual_host=1"
+    assert "Error" in work.broker_problem()
+
+
 def test_staff_see_their_own_courses_queue_alone(world, as_):
     slot()
     with time_machine.travel(ago(300)):

@@ -81,7 +81,7 @@ def watch() -> None:
 
 def _as_it_ran(number: int, cell: str) -> str:
     # IPython 9 knows which cells failed before `watch`, though not where.
-    failed = getattr(shell().history_manager, "exceptions", {}).get(number)
+    failed = getattr(shell().history_manager, "exceptions", {}).get(number, {})
     if number not in _ran and not failed:
         return cell
     if number not in _ran and failed["ename"] != "KeyboardInterrupt":

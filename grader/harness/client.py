@@ -24,7 +24,15 @@ class _Unsent:
     def __format__(self, spec: str = "") -> str:
         return ""
 
+    def __lt__(self, other: object) -> bool:
+        return False
+
+    def __round__(self, digits: int = 0) -> "_Unsent":
+        return self
+
     __repr__ = __format__
+    __le__ = __gt__ = __ge__ = __lt__
+    __add__ = __radd__ = __sub__ = __rsub__ = __mul__ = __rmul__ = __truediv__ = __getitem__
 
 
 def offer() -> None:

@@ -154,3 +154,15 @@ def test_a_statsmodels_formula_is_a_model(grader):
     """
     expected = grade(grader, line, LINEAR).metrics["hidden"]
     assert grade(grader, line, code).metrics["hidden"] == pytest.approx(expected)
+
+
+def test_a_notebook_that_submitted_itself_and_looked_at_its_mark_is_graded(grader):
+    looking = """
+        import heldout
+        result = heldout.submit(task="line")
+        print(f"{result.mark:.0%}", round(100 * result.mark), result.scores["mse"] < 1)
+        if result.mark > 0.9:
+            raise SystemExit("never here")
+    """
+    model = "from sklearn.linear_model import LinearRegression\nmodel = LinearRegression()"
+    assert grade(grader, line, [looking, model]).private.mark == 1

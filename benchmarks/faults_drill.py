@@ -132,8 +132,9 @@ class Drill:
 
 
 def _workers_listen_again(site):
-    with site.servers.broker.client() as redis:
-        eventually(lambda: not redis.llen("celery"))
+    with site.servers.broker.client() as redis, suppress(AssertionError):
+        return eventually(lambda: not redis.llen("celery"))
+    return False
 
 
 def drill(options):
@@ -152,8 +153,8 @@ def drill(options):
             stages = faults_kinds.CLUSTER if cluster else faults_kinds.EMBEDDED
             landed = running.run(stages, options["submissions"])
             site.wait_until_idle()
-            if cluster:
-                _workers_listen_again(site)
+            if cluster and not _workers_listen_again(site):
+                room.errors["Workers deaf to Redis"] += 1
             figures = audit(site, room, running.poisoned, options["sitters"], scene("lost_files"))
         finally:
             print(f"The {options['deployment']} site's log:\n{site.output}", file=sys.stderr)

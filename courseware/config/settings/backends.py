@@ -54,6 +54,8 @@ if REDIS_URL:
         "socket_timeout": 2,
         "socket_connect_timeout": 1,
         "max_retries": 0,
+        # A lost message is harmless, but a failed acknowledgement would stop a worker listening.
+        "ack_emulation": False,
     }
 else:
     CELERY_BROKER_URL = "filesystem://localhost"

@@ -101,7 +101,7 @@ def test_stopping_it_leaves_no_process_behind(tmp_path, how):
         site.process.send_signal(how)
         assert site.process.wait(30) == (0 if how == signal.SIGINT else -how)
         eventually(lambda: not any(map(is_alive, processes)), 30)
-    assert "Traceback" not in site.output
+    assert site.output.endswith("Press Ctrl-C to stop.\n")
 
 
 @pytest.fixture

@@ -68,6 +68,11 @@ class Assessment(models.Model):
     def points(self) -> Decimal:
         return sum((item.points for item in self.task_items), self.question_points)
 
+    @cached_property
+    def attempt_points(self) -> Decimal:
+        """What one attempt is out of."""
+        return self.points if self.is_supervised else self.question_points
+
 
 class Item(models.Model):
     """A question, a draw, a task or a project's criterion. Attempts copy what they need of it."""

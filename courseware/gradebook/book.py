@@ -115,13 +115,13 @@ class Book:
         return part
 
     def attempt_cell(self, assessment: Assessment, student: Enrolment, attempt: Attempt) -> Cell:
-        points = self._points if assessment.is_supervised else self._question_points
+        points = Fraction(assessment.attempt_points)
         shown = self.shown(assessment, attempt.sitting_id)
         if not attempt.handed_in or not shown.marks:
             state = State.WITHHELD if attempt.handed_in else State.UNDER_WAY
-            return Cell(state, points[assessment.id])
+            return Cell(state, points)
         part = self._attempt(assessment, student, attempt)
-        return cells.cell_of(part, points[assessment.id], shown.private)
+        return cells.cell_of(part, points, shown.private)
 
     def _unmarked(self, assessment: Assessment, student: Enrolment) -> State:
         attempts = self._sat(assessment, student)

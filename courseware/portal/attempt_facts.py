@@ -1,5 +1,6 @@
 """What a student is told of an assessment and an attempt, on a page or through the API."""
 
+from dataclasses import replace
 from datetime import datetime
 from fractions import Fraction
 from math import inf
@@ -7,7 +8,8 @@ from typing import Any
 
 from django.utils import timezone
 
-from courseware.assessments.models import Assessment
+from courseware.assessments.models import Assessment, Purpose
+from courseware.assessments.windows import Window
 from courseware.attempts import starting
 from courseware.attempts.models import Attempt
 from courseware.attempts.release import NOTHING, surely_withheld
@@ -15,6 +17,11 @@ from courseware.courses.models import Enrolment
 from courseware.gradebook.book import Book
 from courseware.gradebook.cells import Cell, State
 from courseware.ui.questions import slot_blocks
+
+
+def is_sealed(work: Assessment, window: Window | None, now: datetime) -> bool:
+    """A project's instructions and criteria are its questions, so they wait for its opening."""
+    return work.purpose == Purpose.PROJECT and not (window and window.has_opened(now))
 
 
 def front(me: Enrolment, work: Assessment, now: datetime) -> dict[str, Any]:
@@ -56,3 +63,9 @@ def released(me: Enrolment, attempt: Attempt) -> dict[str, Any]:
         "shown": shown,
         "slots": [(slot, slot_blocks(slot, shown)) for slot in slots],
     }
+
+
+def mark(me: Enrolment, attempt: Attempt) -> Cell:
+    """With what it is out of, which a receipt does not add up while the mark is withheld."""
+    cell: Cell = released(me, attempt)["cell"]
+    return replace(cell, possible=Fraction(attempt.assessment.attempt_points))

@@ -65,10 +65,9 @@ def read_assessment(request: HttpRequest, me: Enrolment, slug: Slug) -> Assessme
     now, project = timezone.now(), work.purpose == Purpose.PROJECT
     front = attempt_facts.front(me, work, now)
     window, attempts = front["window"], [] if project else front["attempts"]
-    sealed = project and not (window and window.has_opened(now))
     return Assessment.of(
         work,
-        instructions="" if sealed else work.instructions,
+        instructions="" if attempt_facts.is_sealed(work, window, now) else work.instructions,
         times=window and times_of(window),
         mark=mark_of(front["cell"]),
         tasks=[item.task.slug for item in front["tasks"]],

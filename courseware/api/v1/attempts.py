@@ -1,8 +1,6 @@
 """Sitting an attempt, and looking back at it."""
 
-from dataclasses import replace
 from datetime import datetime
-from fractions import Fraction
 from typing import Annotated
 
 from django.db.models import QuerySet
@@ -76,10 +74,7 @@ def _own(me: Enrolment, attempt_id: int) -> models.Attempt:
 def _attempt(request: HttpRequest, me: Enrolment, attempt: models.Attempt) -> Attempt:
     told = attempt_facts.clock(attempt) | {"mark": None}
     if attempt.handed_in:
-        cell, work = attempt_facts.released(me, attempt)["cell"], attempt.assessment
-        # A page's receipt skips adding up the points while the mark is withheld.
-        possible = cell.possible or (work.points if work.is_supervised else work.question_points)
-        told |= {"seconds": 0, "mark": mark_of(replace(cell, possible=Fraction(possible)))}
+        told |= {"seconds": 0, "mark": mark_of(attempt_facts.mark(me, attempt))}
     announced = [each["text"] for each in vars(request).get("announcements", [])]
     return Attempt.of(attempt, assessment=attempt.assessment.slug, announcements=announced, **told)
 

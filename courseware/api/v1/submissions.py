@@ -203,6 +203,6 @@ def pick_submission(
     request: HttpRequest, me: Enrolment, slug: Slug, task: Slug, body: Pick
 ) -> History:
     """Choose the one that counts. Your pick is frozen at your deadline."""
-    at = workbench.find_desk(me, slug, task)
+    at = workbench.find_desk(me, slug, task, arrival(request))
     submitting.pick(at, body.submission)
     return _history(at, Paging())

@@ -12,15 +12,17 @@ from courseware.courses.access import member
 from courseware.courses.models import Enrolment
 from courseware.gradebook.book import Book
 from courseware.gradebook.cells import State
+from courseware.portal import attempt_facts
 from courseware.projects import totals, uploading
 from courseware.projects.models import Upload
 from courseware.projects.parties import party_of
 from courseware.refusal import Refused
+from courseware.ui.arrival import arrival
 from courseware.ui.downloads import stored_file
 
 
 def _change(request: HttpRequest, me: Enrolment, work: Assessment) -> str:
-    chosen, now = request.POST.get("withdraw", ""), timezone.now()
+    chosen, now = request.POST.get("withdraw", ""), arrival(request)
     if chosen.isdecimal():
         uploading.withdraw(work, me, int(chosen[:18]), now)
         return "The file was withdrawn."
@@ -49,7 +51,7 @@ def project(request: HttpRequest, me: Enrolment, slug: str) -> HttpResponse:
         "party": party,
         "cell": cell,
         "window": window,
-        "opened": window.has_opened(now),
+        "opened": not attempt_facts.is_sealed(work, window, now),
         "obstacle": uploading.obstacle(work, me, now),
         "penalties": uploading.penalties(party, now),
         "criteria": scores.earned(me) if marked else [(c, None) for c in scores.criteria],

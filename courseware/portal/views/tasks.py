@@ -71,7 +71,8 @@ def pick(request: HttpRequest, me: Enrolment, slug: str, task: str) -> HttpRespo
     chosen = request.POST.get("submission", "")
     if chosen and not chosen.isdecimal():
         raise Refused("Choose a submission from your history.")
-    submitting.pick(workbench.find_desk(me, slug, task), int(chosen[:18]) if chosen else None)
+    at = workbench.find_desk(me, slug, task, arrival(request))
+    submitting.pick(at, int(chosen[:18]) if chosen else None)
     return redirect("task", me.course_id, slug, task)
 
 

@@ -24,7 +24,7 @@ from courseware.jobs.registry import Chore, chore, warm_up
 from courseware.operations.models import WorkerSlot
 from courseware.operations.redaction import scrubbed
 from courseware.operations.workers import BEAT, FORGOTTEN_AFTER, Sandbox
-from courseware.privacy import exporting
+from courseware.privacy import exporting, sheets
 from grader.sandbox import SandboxFailure
 
 RECHECK_BROKEN = timedelta(minutes=5)  # each try starts a new warm parent
@@ -125,4 +125,8 @@ def check_broker() -> None:
     health.broker_problem = broker_problem()
 
 
-chore(_paced(lambda: timedelta(minutes=10))(exporting.discard_old))
+@chore
+@_paced(lambda: timedelta(minutes=10))
+def discard_old() -> None:
+    exporting.discard_old()
+    sheets.discard_old()

@@ -24,3 +24,10 @@ class Erasure(models.Model):
     problem = models.TextField(blank=True)
     job = models.ForeignKey(Job, models.SET_NULL, null=True, related_name="+")
     finished = models.DateTimeField(null=True)
+
+
+class Sheet(models.Model):
+    """An uploaded sheet of marks, kept for a day so that it can be previewed and applied."""
+
+    file = models.CharField(max_length=64, unique=True)
+    uploaded = models.DateTimeField()

@@ -14,10 +14,11 @@ from courseware import files
 from courseware.privacy.names import Names
 
 DIGEST = re.compile("[0-9a-f]{64}")
-# Large, and naming no file. Every other column of text is searched, so that a new one is too.
+# Large and naming no file, or with no claim on those that they name. Every other column of text is
+# searched, so that a new one is too.
 UNSEARCHED = frozenset(
     {
-        *("attempts", "sessions", "privacy.Erasure", "regrading.SlotChange"),
+        *("attempts", "sessions", "privacy.Erasure", "privacy.Sheet", "regrading.SlotChange"),
         *("grading.Result.report_data", "grading.Result.private_data"),
     }
 )

@@ -23,6 +23,7 @@ from courseware.gradebook.cells import Cell, State
 from courseware.gradebook.columns import Column, columns_of
 from courseware.gradebook.models import HandColumn, hand_key
 from courseware.gradebook.reading import text_of
+from courseware.privacy import sheets
 from courseware.teach.forms.gradebook import GridForm, HandColumnForm, MappingForm, UploadForm
 from courseware.ui.forms import posted, refusals_on
 from courseware.ui.paging import page_of_people
@@ -78,8 +79,11 @@ def _signer(me: Enrolment) -> Signer:
 def _preview(request: HttpRequest, me: Enrolment, column: Column, token: str) -> HttpResponse:
     try:
         content = files.get(_signer(me).unsign(token))
-    except (BadSignature, FileNotFoundError) as error:
+    except BadSignature as error:
         raise Http404 from error
+    except FileNotFoundError:
+        messages.error(request, "That file is no longer kept. Choose it again.")
+        return redirect(request.path)
     people = list(students(me.course))
     directory = importing.Directory(people)
     sheet = importing.open_sheet(content, column, directory)
@@ -118,7 +122,7 @@ def upload(request: HttpRequest, me: Enrolment, slug: str) -> HttpResponse:
         with refusals_on(form):
             content = form.cleaned_data["file"].read(importing.LIMITS.size + 1)
             importing.open_sheet(content, column, importing.Directory([]))
-            return redirect(f"{request.path}?file={_signer(me).sign(files.put(content))}")
+            return redirect(f"{request.path}?file={_signer(me).sign(sheets.keep(content))}")
     context = {
         "frame": "teach/base.html",
         "title": f"Import marks for {column.title}",

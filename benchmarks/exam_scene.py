@@ -18,7 +18,7 @@ from tests.courseware import cast, doing
 from tests.journeys.site import PASSWORD
 
 
-def _course(name, folder, students):
+def course_with_students(name, folder, students):
     course = people.create_course(cast.account(f"{name}-instructor"), name).course
     password = make_password(PASSWORD)
     users = [User(username=f"{name}{n}", password=password) for n in range(students)]
@@ -35,11 +35,11 @@ def sitting(students):
     questions = tuple(question for question in folder.questions if question.slug in named)
     exams = (exam.model_copy(update={"published": True}),)
     only = replace(folder, questions=questions, tasks=(), assessments=exams, scheme={})
-    return _course("sitter", only, students)
+    return course_with_students("sitter", only, students)
 
 
 def neighbour(students):
-    return _course("neighbour", load_course(cast.FOLDER), students)
+    return course_with_students("neighbour", load_course(cast.FOLDER), students)
 
 
 def hand_in_quizzes(course_id):

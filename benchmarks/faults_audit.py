@@ -23,6 +23,8 @@ def audit(site, room, poisoned, sitters, lost_files):
     ids = set(room.accepted.values())
     found = {number: stored[id_] for number, id_ in room.accepted.items() if id_ in stored}
     good = {number: row for number, row in found.items() if number not in poisoned}
+    paid = {id_ for id_, (spent, *_) in stored.items() if spent}
+    owed = {room.accepted[number] for number in good}
     none_of = {
         "lost_answers": lost_answers(site, room.acknowledged),
         "lost_submissions": len(room.accepted) - len(ids & stored.keys()),
@@ -30,7 +32,8 @@ def audit(site, room, poisoned, sitters, lost_files):
         "doubled_submissions": len(stored.keys() - ids),
         "without_exactly_one_result": sum(results[id_] != 1 for id_ in ids),
         "wrong_results": sum(not _scored_rightly(n, *row[1:]) for n, row in good.items()),
-        "attempts_wrongly_paid": max(0, sum(spent for spent, *_ in stored.values()) - len(good)),
+        "attempts_wrongly_paid": len(paid - owed),
+        "attempts_not_paid": len(owed - paid),
         "not_set_aside": sum(found[n][1] != "platform_error" for n in poisoned & found.keys()),
         "not_handed_in": sitters - len(site.rows(HANDED_IN)),
     }

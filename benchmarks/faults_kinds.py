@@ -82,10 +82,9 @@ def kill_worker(drill):
 
 def kill_warm_parent(drill):
     held, slot, run = _running(drill)
-    for keeper in _children(slot) if run else []:
-        for parent in _children(keeper):
-            drill.signal(parent, signal.SIGKILL)
-    return _graded_again(held)
+    parents = [pid for keeper in _children(slot) for pid in _children(keeper)] if run else []
+    killed = sum(drill.signal(parent, signal.SIGKILL) for parent in parents)
+    return _graded_again(held) if killed else None
 
 
 def kill_web(drill):

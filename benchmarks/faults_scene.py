@@ -7,7 +7,7 @@ from pathlib import Path
 
 import faults_task
 from django.db import close_old_connections
-from exam_scene import _course
+from exam_scene import course_with_students
 
 from courseware import files
 from courseware.grading.models import Submission
@@ -28,7 +28,7 @@ def course(students):
         shutil.rmtree(folder / "tasks/line")
         (folder / "assessments/lab.toml").write_text(LAB)
         faults_task.write(folder / "tasks/work")
-        return _course("sitter", load_course(folder), students)
+        return course_with_students("sitter", load_course(folder), students)
 
 
 def lost_files():

@@ -4,7 +4,7 @@ import shutil
 from pathlib import Path
 
 from django.conf import settings
-from exam_scene import _course
+from exam_scene import course_with_students
 from grading_workloads import WORKLOADS
 
 from grader.authoring.folder import load_course
@@ -27,4 +27,4 @@ def lab(workload, students):
     WORKLOADS[workload].write(folder / "tasks/work")
     (folder / "tasks/work/prompt.md").write_text("Predict `y`.")
     (folder / "tasks/work/starter.py").write_text("model = None\n")
-    return _course("student", load_course(folder), students)
+    return course_with_students("student", load_course(folder), students)

@@ -15,7 +15,8 @@ from courseware.refusal import Refused
 
 START = "Start `heldout up`, `web` or `worker`"
 RESTORE = "Stop Heldout, keep the data folder as it is, and restore a backup into a new one."
-FEW_CONNECTIONS = 10
+EACH = 7  # connections of a web process: five lanes, its heartbeat and its metrics
+FEW_CONNECTIONS = 4 * EACH  # a web server opens most of its own only under load
 
 
 def _ask(query: str) -> Any:
@@ -85,7 +86,8 @@ def _postgresql() -> Iterator[Finding]:
         yield broken("This user can't create tables.", "Make the user the database's owner.")
     used = _ask("SELECT sum(numbackends) FROM pg_stat_database")
     if (left := int(_ask("SHOW max_connections")) - used) < FEW_CONNECTIONS:
-        yield warning(f"Connections left: {left}.", "Raise max_connections in PostgreSQL.")
+        mend = f"Raise max_connections in PostgreSQL: allow {EACH} for each web process and slot."
+        yield warning(f"Connections left: {left}.", mend)
 
 
 def check() -> Iterator[Finding]:

@@ -4,6 +4,7 @@ import argparse
 import asyncio
 import json
 import tempfile
+import time
 from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
@@ -39,20 +40,22 @@ class Lab(NamedTuple):
     async def submit(self, client, tag):
         """Send a file that nobody else sent, and watch it as the page does. Returns the looks."""
         code = f"{self.workload.model}# {tag}\n"
-        reply, looks, backoff = (
+        reply, began = (
             await client.request(f"{self.page}submit/", {"code": code}, JSON),
-            0,
-            30,
+            time.monotonic(),
         )
+        looks = 0
         while True:
             assert reply.status == 200, reply
             said = json.loads(reply.text)
             if said["done"]:
                 assert 'data-state="scored"' in said["parts"]["result"], said
                 return looks
-            await asyncio.sleep(max(backoff, said["wait"]) / 1000)
+            await asyncio.sleep(
+                max(said["wait"] / 1000, min(1.5, 0.03 + (time.monotonic() - began) / 10))
+            )
             reply = await client.request(said["watch"], None, JSON)
-            looks, backoff = looks + 1, min(1500, backoff * 1.2)
+            looks += 1
 
     def check_scores(self):
         """A time means nothing unless every model was really graded."""

@@ -28,6 +28,8 @@ async def rush(lab, students, within):
         for client in clients[students:]
     }
     await asyncio.gather(*(lab.submit(client, "warm") for client in quizzes))
+    for client in clients:
+        client.close()  # as the server does with a connection that is idle for long
     began, pages, waits = time.monotonic(), [], []
 
     async def submit(number):

@@ -6,7 +6,7 @@ import tempfile
 from collections.abc import Iterator
 from hashlib import sha256
 from pathlib import Path
-from typing import IO, cast
+from typing import IO, Any, cast
 
 from django.conf import settings
 from django.core.files import File
@@ -46,6 +46,12 @@ class DurableStorage(FileSystemStorage):
 
     def names(self) -> Iterator[str]:
         return (path.name for path in Path(self.location).glob("*/*"))
+
+
+def warm_up() -> None:
+    """Load the store's client now, so that the first submission doesn't wait for it."""
+    if settings.S3_URL:
+        cast(Any, default_storage).connect()
 
 
 def name_of(digest: str) -> str:

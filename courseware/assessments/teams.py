@@ -18,6 +18,7 @@ from courseware.assessments.timetable import timetable_of
 from courseware.courses import audit
 from courseware.courses.models import Enrolment, Role
 from courseware.courses.names import BY_NAME
+from courseware.prepared import Prepared
 from courseware.refusal import Refused
 
 MAX_NAME = 60
@@ -28,8 +29,15 @@ ASK_STAFF = "Ask your instructor to make the change."
 reassigned = Signal()
 
 
+_team = Prepared(
+    lambda work, who: Team.objects.filter(assessment=work, members__student=who), int, int
+)
+
+
 def team_of(assessment: Assessment, student: Enrolment) -> Team | None:
-    return assessment.teams.filter(members__student=student).first()
+    if team := _team.first(assessment.id, student.id):
+        team.assessment = assessment
+    return team
 
 
 def members_of(team: Team) -> list[Enrolment]:

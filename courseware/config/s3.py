@@ -1,7 +1,9 @@
 """Files in an S3-compatible bucket. Reading, writing or deleting one is a single round trip."""
 
+import os
 import shutil
 import tempfile
+import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -28,6 +30,7 @@ class Bucket(S3Storage):  # type: ignore[misc]
             s3={"addressing_style": "path"},
             request_checksum_calculation="when_required",
         )
+        self._made_in = 0
         super().__init__(client_config=patience, **options)
 
     def _create_session(self) -> Any:
@@ -35,10 +38,17 @@ class Bucket(S3Storage):  # type: ignore[misc]
         session.events.unregister("before-call.s3", add_expect_header)  # it asks before it sends
         return session
 
+    def connect(self) -> Any:
+        """One client for all threads, as it is slow to make. A fork needs its own."""
+        if self._made_in != os.getpid():
+            self._connections = threading.local()
+            self._shared, self._made_in = self.connection.meta.client, os.getpid()
+        return self._shared
+
     @contextmanager
     def _client(self) -> Iterator[Any]:
         try:
-            yield self.connection.meta.client
+            yield self.connect()
         except ClientError as error:
             code = error.response.get("Error", {}).get("Code")
             if code == "NoSuchKey":

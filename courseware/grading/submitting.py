@@ -1,11 +1,13 @@
 """Taking a submission, and the student's pick among them."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 from fractions import Fraction
 from functools import cached_property
 from hashlib import sha256
 from pathlib import PurePosixPath
+from typing import Any
 
 from django.db import transaction
 from django.db.models import Q, QuerySet
@@ -46,6 +48,14 @@ _keyed = Prepared(
 )
 
 
+def _uses(whose: Q, task_id: int) -> QuerySet[Submission, tuple[Any, ...]]:
+    made = Submission.objects.filter(whose, task=task_id)
+    return made.values_list("created", "spent", "result", "assessment", "attempt")
+
+
+_own_uses = Prepared(lambda who, task: _uses(Q(student=who), task), int, int)
+
+
 def late_penalty(window: Window, attempt: Attempt | None, at: datetime) -> Fraction:
     return window.penalty(
         at - timedelta(seconds=attempt.clock.excuses(at.timestamp()) if attempt else 0)
@@ -76,14 +86,14 @@ class Desk:
 
     def quota(self, now: datetime) -> quotas.Quota:
         here = (self.assessment.id, self.attempt and self.attempt.id)
-        made = Submission.objects.filter(
-            self.entrant.owns | Q(student=self.student), task=self.task
+        made: Iterable[tuple[Any, ...]] = (
+            _uses(self.entrant.owns | Q(student=self.student), self.task.id)
+            if self.entrant.team
+            else _own_uses(self.student.id, self.task.id)
         )
         uses = [
             quotas.Use(at, spent, result is None, (assessment, attempt) == here)
-            for at, spent, result, assessment, attempt in made.values_list(
-                "created", "spent", "result", "assessment", "attempt"
-            )
+            for at, spent, result, assessment, attempt in made
         ]
         return quotas.quota(self.assessment.policy, uses, now, self.student.course.zone)
 

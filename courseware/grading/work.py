@@ -8,7 +8,7 @@ from courseware.grading import results
 from courseware.grading.models import Submission
 from courseware.jobs.models import Job
 from courseware.jobs.queue import Lease
-from courseware.jobs.registry import handler
+from courseware.jobs.registry import handler, warm_up
 from courseware.locks import lock
 from courseware.prepared import Prepared
 from grader.contract import Mode, Report, Result, Status
@@ -17,10 +17,16 @@ OUR_FAULT = (
     "We could not grade this, by no fault of yours. It cost no attempt, and staff were told."
 )
 
+_submission = Prepared(
+    lambda id: Submission.objects.filter(id=id).select_related("task__current"), int
+)
 _hold = Prepared(
     lambda task: Task.objects.select_for_update(no_key=True).filter(id=task).values_list("current"),
     int,
 )
+
+
+warm_up(files.warm_up)
 
 
 class GraderFailed(Exception):
@@ -28,7 +34,7 @@ class GraderFailed(Exception):
 
 
 def _load(job: Job) -> tuple[Submission, TaskVersion]:
-    submission = Submission.objects.select_related("task__current").get(id=job.subject)
+    (submission,) = _submission(job.subject)
     assert submission.task.current, "a task takes submissions only once it is prepared"
     return submission, submission.task.current
 

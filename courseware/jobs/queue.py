@@ -18,15 +18,41 @@ from typing import Any
 
 from django.conf import settings
 from django.db import transaction
-from django.db.models import F
+from django.db.models import Count, F
 from django.utils import timezone
 
 from courseware.jobs.models import Job, Priority
 from courseware.jobs.waking import wake
+from courseware.prepared import Prepared, update
 
 BUSY_SECONDS = 0.0005  # a free write lock is taken well within this
 MAX_REST_SECONDS = 0.4
 OUTAGE_PAUSE_SECONDS = 10  # the longest that an outage puts a job off, each time
+
+
+_last_turn = Prepared(
+    lambda owner: Job.objects.filter(owner=owner).order_by("-id").values_list("owner_served")[:1],
+    int,
+)
+_ahead = Prepared(
+    lambda priority, id: (
+        Job.objects.filter(
+            finished=None, state=Job.State.WAITING, priority__lte=priority, id__lt=id
+        )
+        .values("priority")
+        .annotate(count=Count("*"))
+        .values_list("count")
+    ),
+    *(int, int),
+)
+_of_owner = Prepared(
+    lambda owner: (
+        Job.objects.filter(owner=owner, finished=None)
+        .select_for_update(skip_locked=True, no_key=True)
+        .values_list("id")
+    ),
+    int,
+)
 
 
 class LeaseLost(Exception):
@@ -36,8 +62,7 @@ class LeaseLost(Exception):
 def enqueue(
     kind: str, subject: int, priority: Priority, owner: int | None = None, **details: Any
 ) -> Job:
-    turns = Job.objects.filter(owner=owner).order_by("-id").values_list("owner_served", flat=True)
-    served = (turns.first() or 0) if owner else 0
+    (served,) = (owner and _last_turn.first(owner)) or (0,)
     job = Job.objects.create(
         kind=kind,
         subject=subject,
@@ -64,8 +89,7 @@ def enqueue_once(kind: str, subjects: list[int], priority: Priority) -> None:
 
 def ahead_of(job: Job) -> int:
     """Roughly how many jobs will start before this one."""
-    waiting = Job.objects.filter(finished=None, state=Job.State.WAITING)
-    return waiting.filter(priority__lte=job.priority, id__lt=job.id).count()
+    return sum(count for (count,) in _ahead(job.priority, job.id))
 
 
 @contextmanager
@@ -143,8 +167,8 @@ def claim(only: int | None = None) -> Lease | None:
         job.state, job.free_at = Job.State.RUNNING, now + settings.JOB_LEASE
         job.lease, job.tries = job.lease + 1, job.tries + 1
         job.worker = f"{socket.gethostname()}:{os.getpid()}"
-        job.save(update_fields=["state", "started", "free_at", "lease", "tries", "worker"])
-        if job.owner:
-            theirs = unfinished.filter(owner=job.owner).values("id")
-            Job.objects.filter(id__in=theirs).update(owner_served=now.timestamp())
+        job.owner_served = now.timestamp() if job.owner else 0
+        update(job, "state", "started", "free_at", "lease", "tries", "worker", "owner_served")
+        if job.owner and (others := {other for (other,) in _of_owner(job.owner)} - {job.id}):
+            Job.objects.filter(id__in=others).update(owner_served=job.owner_served)
     return Lease(job)

@@ -5,6 +5,8 @@ import threading
 import time
 from functools import cache
 
+APART_SECONDS = 0.05  # a woken worker runs all that it finds, so a rush needs few messages
+
 _wanted = threading.Event()
 log = logging.getLogger(__name__)
 
@@ -28,6 +30,7 @@ def _publish() -> None:
         try:
             work.delay()
             working = True
+            time.sleep(APART_SECONDS)
         except Exception as error:
             if working:
                 log.warning("The broker took no message (%s). Workers will sweep instead.", error)

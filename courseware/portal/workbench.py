@@ -18,10 +18,15 @@ from courseware.grading import counting
 from courseware.grading.entrants import owner_of
 from courseware.grading.models import Submission
 from courseware.grading.submitting import Desk, desk
+from courseware.prepared import Prepared
 from courseware.ui import charts
 from courseware.ui.results import result_context, worth_waiting_ms
 
 LISTED = 50  # of the latest submissions
+
+_submission = Prepared(
+    lambda id: Submission.objects.filter(id=id).select_related("job", "result"), int
+)
 
 
 def find_desk(me: Enrolment, slug: str, task: str, now: datetime | None = None) -> Desk:
@@ -33,10 +38,15 @@ def find_desk(me: Enrolment, slug: str, task: str, now: datetime | None = None) 
 
 
 def own_submission(me: Enrolment, submission_id: int) -> Submission:
-    ours = Submission.objects.filter(student__course=me.course).select_related("job", "result")
-    found = get_object_or_404(ours, id=submission_id)
-    if found.student_id != me.id and me not in owner_of(found).members:
+    found = _submission.first(submission_id)
+    if found is None:
         raise Http404
+    if found.student_id == me.id:
+        found.student = me
+    elif me not in owner_of(found).members:
+        raise Http404
+    if found.result and found.result.version_id == found.task.current_id:
+        found.task.current = found.result.version
     return found
 
 

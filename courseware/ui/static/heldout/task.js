@@ -19,8 +19,9 @@ function show(reply) {
 // The server says how long is worth waiting, from the length of the queue.
 async function watch(url, reply) {
   watched = url;
-  for (let wait = 30; watched === url; wait = Math.min(1500, wait * 1.2)) {
-    await pause(Math.max(wait, reply?.wait ?? 0));
+  const began = performance.now();
+  while (watched === url) {
+    await pause(Math.max(reply?.wait ?? 0, Math.min(1500, 30 + (performance.now() - began) / 10)));
     reply = await ask(url).catch(() => null);
     if (reply?.status !== 200 || watched !== url) continue;
     show(reply);

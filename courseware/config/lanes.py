@@ -10,9 +10,9 @@ import sys
 import threading
 from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing, nullcontext
-from io import BytesIO
-from typing import Any, cast
+from contextlib import ExitStack, closing
+from tempfile import SpooledTemporaryFile
+from typing import IO, Any, cast
 from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
 from django.conf import settings
@@ -23,7 +23,8 @@ from courseware.ui.arrival import ARRIVED
 
 THREADS = 1000  # requests that a process can hold at once; more wait their turn unsorted
 LARGE_BYTES = 256 * 1024
-LARGE_AT_ONCE = 16  # bodies are held in memory
+MAX_HELD_BYTES = 4 * 1024**3  # of large requests that wait their turn
+BUSY = "503 Service Unavailable"
 LANES = re.compile(
     r"(?P<sitting>/(attempts|practice)/\d+/.|^/static/|^/healthz)"
     r"|(?P<password>^/sign-in/)|(?P<provider>^/oidc/)"
@@ -36,27 +37,47 @@ def lane_of(path: str) -> str:
     return str(found.lastgroup) if found else "other"
 
 
+class _Unreceived(Exception):
+    """With the status, and the cause."""
+
+
 class Lanes:
     def __init__(self, application: WSGIApplication) -> None:
         self._application = application
         self._lanes = {name: ThreadPoolExecutor(1, name) for name in [*LANES.groupindex, "other"]}
-        self._large = threading.Semaphore(LARGE_AT_ONCE)
+        self._room = threading.Semaphore(MAX_HELD_BYTES // LARGE_BYTES)
         sys.setswitchinterval(0.0005)  # a save gives way at every query, and must get back soon
 
     def __call__(self, environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
         length = int(environ.get("CONTENT_LENGTH") or 0)
-        if length > settings.MAX_REQUEST_BYTES:
-            length = 0  # the site refuses it unread
-        with self._large if length > LARGE_BYTES else nullcontext():
-            if length:
-                body = environ["wsgi.input"].read(length)
-                if len(body) < length:
-                    start_response("400 Bad Request", [("Content-Type", "text/plain")])
-                    return [b"The request was cut short. Nothing was changed.\n"]
-                environ["wsgi.input"] = BytesIO(body)
+        with ExitStack() as held:
+            if 0 < length <= settings.MAX_REQUEST_BYTES:  # the site refuses a larger one unread
+                try:
+                    environ["wsgi.input"] = self._receive(environ["wsgi.input"], length, held)
+                except _Unreceived as refusal:
+                    status, cause = refusal.args
+                    start_response(status, [("Content-Type", "text/plain")])
+                    return [f"{cause} Nothing was changed. Send it again.\n".encode()]
             environ[ARRIVED] = timezone.now()
             lane = self._lanes[lane_of(environ["PATH_INFO"])]
             return lane.submit(self._answer, environ, start_response).result()
+
+    def _receive(self, stream: IO[bytes], length: int, held: ExitStack) -> IO[bytes]:
+        """A large body waits on the disk, and takes room there only as its bytes come."""
+        body = held.enter_context(SpooledTemporaryFile(LARGE_BYTES))  # noqa: SIM115
+        while left := length - body.tell():
+            if not (chunk := stream.read(min(left, LARGE_BYTES))):
+                raise _Unreceived("400 Bad Request", "The request was cut short.")
+            if length > LARGE_BYTES:
+                if not self._room.acquire(blocking=False):
+                    raise _Unreceived(BUSY, "Too many uploads are waiting.")
+                held.callback(self._room.release)
+            try:
+                body.write(chunk)
+            except OSError as error:
+                raise _Unreceived(BUSY, "The server's disk is full.") from error
+        body.seek(0)
+        return body
 
     def _answer(self, environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
         response: Any = self._application(environ, start_response)

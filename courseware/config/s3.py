@@ -53,6 +53,8 @@ class Bucket(S3Storage):  # type: ignore[misc]
             code = error.response.get("Error", {}).get("Code")
             if code == "NoSuchKey":
                 raise FileNotFoundError("The file store has no such file.") from None
+            if code in ("EntityTooLarge", "InvalidArgument"):  # waiting would not mend these
+                raise OSError(f"The file store refused the file ({code}).") from None
             raise StoreDown(f"The file store answered {code}.") from None
         except BotoCoreError as error:
             raise StoreDown(f"The file store did not answer ({type(error).__name__}).") from None

@@ -1,5 +1,9 @@
 """The job that grades a submission."""
 
+from datetime import timedelta
+
+from django.utils import timezone
+
 from courseware import files
 from courseware.bank import engine
 from courseware.bank.models import Task, TaskVersion
@@ -12,7 +16,9 @@ from courseware.jobs.registry import handler, warm_up
 from courseware.locks import lock
 from courseware.prepared import Prepared
 from grader.contract import Mode, Report, Result, Status
+from grader.sandbox import SandboxFailure
 
+QUEUEING = timedelta(seconds=0.25)  # a job that waited this long has others behind it
 OUR_FAULT = (
     "We could not grade this, by no fault of yours. It cost no attempt, and staff were told."
 )
@@ -29,7 +35,7 @@ _hold = Prepared(
 warm_up(files.warm_up)
 
 
-class GraderFailed(Exception):
+class GraderFailed(SandboxFailure):
     """The platform's own failure, which is worth another try."""
 
 
@@ -53,6 +59,7 @@ def grade(lease: Lease) -> None:
     submission, version = _load(lease.job)
     mode = Mode.CHECK if submission.is_check else Mode.GUARDED
     prepared = engine.prepared(version.prepared)
+    engine.grader().sandbox.hurried = timezone.now() - lease.job.created > QUEUEING
     graded = engine.grader().grade(prepared, submission.name, files.get(submission.file), mode)
     if graded.status is Status.PLATFORM_ERROR:
         raise GraderFailed(graded.report.message)

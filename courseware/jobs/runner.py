@@ -25,6 +25,7 @@ from courseware.jobs import outages
 from courseware.jobs.models import Job
 from courseware.jobs.queue import Lease, LeaseLost, claim
 from courseware.jobs.registry import CHORES, HANDLERS, WARM_UPS
+from grader.sandbox import SandboxFailure
 
 MAX_TRIES = 4
 LAPSES_EXCUSED = 10  # after which it is the job itself that stalls its workers
@@ -78,7 +79,8 @@ def _try(lease: Lease) -> None:
     except Exception as error:
         if isinstance(error, LeaseLost) or outages.behind(error):
             raise
-        if shutil.disk_usage(tempfile.gettempdir()).free < SCRATCH_BYTES:
+        cramped = shutil.disk_usage(tempfile.gettempdir()).free < SCRATCH_BYTES
+        if cramped and isinstance(error, SandboxFailure):
             raise OSError(errno.ENOSPC, "Too little temporary space") from error
         log.exception("Job %s (%s) failed on try %s", job.id, job.kind, job.tries)
         cause = f"{type(error).__name__}: {error}"

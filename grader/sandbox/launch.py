@@ -93,14 +93,14 @@ class WarmParent:
         return self.walls
 
     def take(self) -> Spare:
-        spare, self._spare = self._spare or Spare(self._control), None
+        spare, self._spare = self._spare or Spare(self._control, rehearsing=False), None
         return spare
 
-    def order(self) -> None:
+    def order(self, rehearsing: bool) -> None:
         """Have the next fork made while this one runs."""
         if self._spare is None:
             with suppress(OSError):  # `take` tries again, and reports
-                self._spare = Spare(self._control)
+                self._spare = Spare(self._control, rehearsing)
 
     def close(self) -> None:
         if self.owner != os.getpid():  # a copy made by a fork of the owner

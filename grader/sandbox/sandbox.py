@@ -28,6 +28,8 @@ class Sandbox:
     `readable` besides; `hidden` paths are not. Left out, `walls` is all that the host offers.
     """
 
+    hurried = False  # set it while runs are queueing: a fork then has no idle time to rehearse in
+
     def __init__(
         self,
         warm: str | None = None,
@@ -146,5 +148,5 @@ class Sandbox:
         with self._lock:
             self._watchers = [*filter(threading.Thread.is_alive, self._watchers), child.watcher]
             parent.served = True
-            parent.order()
+            parent.order(rehearsing=not self.hurried)
         return child

@@ -21,7 +21,7 @@ class Spare:
     pid: int
     scratch: int  # a descriptor of the scratch folder
 
-    def __init__(self, control: socket.socket) -> None:
+    def __init__(self, control: socket.socket, rehearsing: bool) -> None:
         """Order a fork, without waiting for it."""
         self.pidfd = -1
         self.folder: str | None = None  # the scratch folder's path, unless it is a private tmpfs
@@ -37,7 +37,8 @@ class Spare:
             self.output, printed = _pipe(ours, theirs)
             for descriptor in (self.writer, self.reader, self.output):
                 os.set_blocking(descriptor, False)
-            wire.tell(control, [far_line.fileno(), far_setup.fileno(), incoming, outgoing, printed])
+            far = [far_line.fileno(), far_setup.fileno(), incoming, outgoing, printed]
+            wire.tell(control, far, rehearsing=rehearsing)
             self._held = ours.pop_all()
 
     def wait(self) -> None:

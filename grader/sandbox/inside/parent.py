@@ -10,6 +10,7 @@ import select
 import signal
 import socket
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import NoReturn
 
@@ -69,13 +70,14 @@ class _Server:
         while True:
             descriptor, _ = self._poll.poll()[0]
             if descriptor == self._control.fileno():
-                self._fork(wire.hear(self._control, None)[1])
+                fields, descriptors = wire.hear(self._control, None)
+                self._fork(descriptors, fields["rehearsing"])
             elif descriptor in self._running:
                 self._report(descriptor)
             else:
                 self._release(descriptor)
 
-    def _fork(self, descriptors: list[int]) -> None:
+    def _fork(self, descriptors: list[int], rehearsing: bool) -> None:
         line = socket.socket(fileno=descriptors[0])
         parent = os.getpid()
         try:
@@ -85,7 +87,8 @@ class _Server:
                 wire.tell(line, **wire.failure(error))
         else:
             if pid == 0:
-                fork.main(self._plan, parent, *descriptors[1:])
+                plan = self._plan if rehearsing else replace(self._plan, rehearse=None)
+                fork.main(plan, parent, *descriptors[1:])
             pidfd = os.pidfd_open(pid)
             self._running[pidfd] = self._held[line.fileno()] = (pid, line)
             self._poll.register(pidfd, select.POLLIN)

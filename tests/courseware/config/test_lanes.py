@@ -13,6 +13,7 @@ from courseware.grading.models import Submission
 from courseware.ui.arrival import ARRIVED
 from tests.courseware import doing
 from tests.courseware.cast import STARTER
+from tests.servers import eventually
 
 SAVE, SUBMIT = "/c/1/attempts/1/1/save/", "/c/1/a/lab/tasks/line/submit/"
 
@@ -89,3 +90,30 @@ def test_a_submission_that_waited_its_turn_is_judged_by_when_it_arrived(world, a
     in_time = closed - timedelta(seconds=1)
     assert client.post(url, form, **{ARRIVED: in_time}).status_code == 302
     assert Submission.objects.get().created == in_time
+
+
+def test_large_uploads_are_received_at_once_though_their_lane_is_busy():
+    freed, upload, stamped = threading.Event(), bytes(300_000), []
+
+    def site(environ, start_response):
+        assert freed.wait(30)
+        return echo(environ, start_response)
+
+    class Noting(Lanes):
+        def _receive(self, *arguments):
+            stamped.append(body := super()._receive(*arguments))
+            return body
+
+    lanes = Noting(site)
+    with ThreadPoolExecutor(40) as browsers:
+        sending = [browsers.submit(send, lanes, SUBMIT, upload) for _ in range(40)]
+        eventually(lambda: len(stamped) == 40, 30)
+        freed.set()
+        assert [each.result() for each in sending] == [("200", upload)] * 40
+
+
+def test_uploads_past_the_room_for_them_are_refused_and_the_room_comes_back(monkeypatch):
+    monkeypatch.setattr("courseware.config.lanes.MAX_HELD_BYTES", 512 * 1024)
+    lanes = Lanes(echo)
+    sizes = (600_000, 500_000, 500_000)
+    assert [send(lanes, SUBMIT, bytes(size))[0] for size in sizes] == ["503", "200", "200"]

@@ -24,6 +24,7 @@ from tests.servers import ON_CLUSTER, PostgreSQL
 pytestmark = pytest.mark.django_db
 FULL = OSError(errno.ENOSPC, "No space left on device")
 AWAY = files.StoreDown("The file store did not answer.")
+from grader.sandbox import SandboxFailure
 
 
 def raising(error):
@@ -60,7 +61,8 @@ def test_a_job_outlasts_an_outage_however_often_it_meets_it(sweep_with, error):
 def test_a_failure_while_the_sandbox_has_no_scratch_space_uses_no_try(sweep_with, monkeypatch):
     enqueue("test", 1, Priority.HOMEWORK)
     monkeypatch.setattr(shutil, "disk_usage", lambda _: SimpleNamespace(free=1 << 20))
-    assert sweep_with(raising(RuntimeError()), times=6) == ("waiting", 0, 6)
+    assert sweep_with(raising(SandboxFailure()), times=6) == ("waiting", 0, 6)
+    assert sweep_with(raising(KeyError()), times=6) == ("failed", 4, 10)
 
 
 def test_a_missing_file_is_no_outage(sweep_with):

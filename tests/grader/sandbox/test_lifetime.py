@@ -56,6 +56,12 @@ def test_each_fork_rehearses_once():
             assert run(sandbox, "import guest; result = guest.REHEARSED == [os.getpid()]")
 
 
+def test_a_fork_that_is_ordered_in_a_hurry_does_not_rehearse():
+    with new_sandbox(rehearse="guest:rehearse") as sandbox:
+        sandbox.hurried = True
+        assert run(sandbox, "import guest; result = len(guest.REHEARSED)") == 0
+
+
 def test_closing_leaves_no_process_and_no_file(walls, temporary):
     with new_sandbox(walls=walls) as sandbox:
         with suppress(Stopped):  # an owner that cannot look into a folder counts it as full

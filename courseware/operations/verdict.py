@@ -53,4 +53,4 @@ def for_staff(alive: Sequence[Worker], oldest: float | None) -> Finding:
     if oldest and oldest > BEHIND_SECONDS:
         advice = f"{kept} Tell the site's administrator if this goes on."
         return Finding("warn", "Grading is falling behind", advice)
-    return Finding("good", "Grading is keeping up", "No submission has waited more than a minute.")
+    return Finding("good", "Grading is keeping up", "Nothing in the queue is over a minute old.")

@@ -31,6 +31,7 @@ class NewAccountForm(BaseUserCreationForm[User]):
 
     def __init__(self, *args: Any, **options: Any) -> None:
         super().__init__(*args, **options)
+        self.fields["username"].widget.attrs["autofocus"] = False  # the names come first
         self.fields["password1"].help_text = PASSWORD_RULE
         self.fields["password2"].help_text = ""
 

@@ -21,6 +21,7 @@ from courseware.regrading.models import Regrade, ResultChange
 from courseware.regrading.standing import Behind
 from grader import contract, grading
 from grader.contract import Kind, Mode, Owner, Status
+from grader.sandbox import SandboxFailure
 from grader.scoring.catalogue import needs_probabilities
 
 BATCH = 25
@@ -66,7 +67,7 @@ def _rerun(submission: Submission, target: TaskVersion, lease: Lease) -> contrac
     prepared, content = engine.prepared(target.prepared), files.get(submission.file)
     graded = engine.grader().grade(prepared, submission.name, content, Mode.GUARDED)
     if graded.status is Status.PLATFORM_ERROR and lease.job.tries < MAX_TRIES:
-        raise RuntimeError(graded.report.message)
+        raise SandboxFailure(graded.report.message)
     return graded
 
 

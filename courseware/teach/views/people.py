@@ -74,7 +74,8 @@ def add(request: HttpRequest, me: Enrolment) -> HttpResponse:
         with refusals_on(form):
             typed = form.cleaned_data["people"]
             issued = people.add_people(me, typed, form.cleaned_data["role"])
-            messages.success(request, f"Added {len(typed)}, of whom {len(issued)} need a code.")
+            codes = f"{len(issued)} new sign-in code{'s' * (len(issued) != 1)}"
+            messages.success(request, f"Added {len(typed)}, with {codes}.")
             return slips(request, issued) if issued else redirect("teach:people", me.course_id)
     return _listing(request, me, form)
 

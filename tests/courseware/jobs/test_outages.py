@@ -21,10 +21,10 @@ from courseware.jobs.queue import claim, enqueue, enqueue_once
 from courseware.jobs.registry import HANDLERS, Handler
 from tests.servers import ON_CLUSTER, PostgreSQL
 
-pytestmark = pytest.mark.django_db
+pytestmark = pytest.mark.django_dbfrom grader.sandbox import SandboxFailure
+
 FULL = OSError(errno.ENOSPC, "No space left on device")
 AWAY = files.StoreDown("The file store did not answer.")
-from grader.sandbox import SandboxFailure
 
 
 def raising(error):

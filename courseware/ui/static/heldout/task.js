@@ -34,10 +34,12 @@ async function submit(event) {
   const refusal = form.querySelector("[role=alert]");
   const body = new FormData(form, event.submitter);
   const buttons = form.querySelectorAll("button");
+  const focused = document.activeElement; // a disabled button loses the focus
   for (const button of buttons) button.disabled = true;
   const lost = { error: "The server can't be reached. Your code is kept here: try again." };
   const reply = await ask(form.action, body).catch(() => lost);
   for (const button of buttons) button.disabled = false;
+  if (document.activeElement === document.body) focused.focus({ preventScroll: true });
   refusal.hidden = !reply.error;
   refusal.textContent = reply.error ?? "";
   if (reply.error) return;

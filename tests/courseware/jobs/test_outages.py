@@ -19,9 +19,10 @@ from courseware.jobs.models import Job, Priority
 from courseware.jobs.outages import Outage
 from courseware.jobs.queue import claim, enqueue, enqueue_once
 from courseware.jobs.registry import HANDLERS, Handler
+from grader.sandbox import SandboxFailure
 from tests.servers import ON_CLUSTER, PostgreSQL
 
-pytestmark = pytest.mark.django_dbfrom grader.sandbox import SandboxFailure
+pytestmark = pytest.mark.django_db
 
 FULL = OSError(errno.ENOSPC, "No space left on device")
 AWAY = files.StoreDown("The file store did not answer.")

@@ -16,7 +16,7 @@ PANDAS = "import numpy as np, pandas as pd\n"
         (r'df = pd.read_csv("C:\Users\student\train.csv")', "own_path"),
         ('pd.DataFrame().to_csv("results/out.csv")', "own_path"),
         ("from google.colab import drive", "colab"),
-        ("import requests", "download"),
+        ("import gdown", "download"),
         ('size = input("Size? ")', "input"),
         ("import tensorflow", "missing_library"),
         ("import sys\nsys.exit(0)\n" + LINEAR, "early_exit"),
@@ -31,6 +31,14 @@ def test_a_common_mistake_gets_its_own_hint_and_costs_no_attempt(grader, code, h
     result = grade(grader, line, PANDAS + code)
     assert (result.status, result.reached_hidden) == (Status.ERROR, False)
     assert list(hints(result)) == [hint]
+
+
+def test_a_download_with_requests_gets_the_hint_too(grader):
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        url = f"http://127.0.0.1:{listener.getsockname()[1]}/houses.csv"
+        result = grade(grader, line, f"import requests\nrequests.get({url!r}, timeout=1)")
+    assert (result.status, result.reached_hidden) == (Status.ERROR, False)
+    assert list(hints(result)) == ["download"]
 
 
 def test_a_download_gets_a_hint_and_the_line_to_use_instead(grader):

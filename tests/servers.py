@@ -136,7 +136,11 @@ class Redis(Server):
 
 
 class ObjectStore(Server):
-    """SeaweedFS, with one bucket."""
+    """SeaweedFS, with one bucket.
+
+    After its first write it holds back the rest until it is 15 seconds old. A site's start hides
+    most of that. A test that counts or times requests calls `settle` first.
+    """
 
     bucket = "heldout"
 
@@ -171,22 +175,25 @@ class ObjectStore(Server):
     def url(self):
         return f"http://heldout:{PASSWORD}@127.0.0.1:{self.port}/{self.bucket}"
 
-    def client(self):
+    def client(self, seconds=10):
         return boto3.client(
             "s3",
             endpoint_url=f"http://127.0.0.1:{self.port}",
             aws_access_key_id="heldout",
             aws_secret_access_key=PASSWORD,
             region_name="us-east-1",
-            config=Config(retries={"total_max_attempts": 1}, read_timeout=10),
+            config=Config(retries={"total_max_attempts": 1}, read_timeout=seconds),
         )
 
-    def probe(self):
-        client = self.client()
+    def probe(self, seconds=10):
+        client = self.client(seconds)
         if not client.list_buckets()["Buckets"]:
             client.create_bucket(Bucket=self.bucket)
         client.put_object(Bucket=self.bucket, Key="ready", Body=b"yes")
         client.delete_object(Bucket=self.bucket, Key="ready")
+
+    def settle(self):
+        self.probe(seconds=90)
 
 
 class Cluster:

@@ -21,6 +21,7 @@ ABC = "ba7816bf8f01cfea414140de5dae2223b00361a396177a9cb410ff61f20015ad"  # FIPS
 @pytest.fixture(scope="module")
 def store():
     with ObjectStore() as server:
+        server.settle()
         yield server
 
 
@@ -42,7 +43,7 @@ def sent(use, store, tmp_path):
     """The requests that go to S3."""
     use(f"{store.url}/{tmp_path.name}")
     requests = []
-    events = default_storage.connection.meta.client.meta.events
+    events = default_storage.connect().meta.events
     events.register("before-send", lambda request, **_: requests.append(request))
     return requests
 

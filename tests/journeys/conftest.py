@@ -1,6 +1,8 @@
 """Fixtures for journeys through a real site in a real browser."""
 
 import os
+import shutil
+from contextlib import contextmanager
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -10,6 +12,7 @@ from playwright.sync_api import expect, sync_playwright
 
 from tests.journeys.site import PASSWORD, Site
 from tests.programs import program
+from tests.servers import ON_CLUSTER
 
 expect.set_options(timeout=30_000)
 
@@ -94,11 +97,29 @@ def inspect():
     return check
 
 
-@pytest.fixture(scope="module")
-def small_site(tmp_path_factory):
-    """A running site with the small course and the cast of tests/courseware/cast.py."""
-    with Site(tmp_path_factory.mktemp("site")) as site:
+@contextmanager
+def new_small_site(folder):
+    with Site(folder) as site:
         site.python("from tests.courseware import cast; cast.create()")
         site.wait_until_idle()
+        yield site
+
+
+@pytest.fixture(scope="session")
+def _small_data(tmp_path_factory):
+    """The data folder of a stopped site, so that it is migrated and stocked only once."""
+    with new_small_site(tmp_path_factory.mktemp("template")) as site:
+        pass
+    assert "Traceback" not in site.output, site.output
+    return site.data
+
+
+@pytest.fixture(scope="module")
+def small_site(request, tmp_path_factory):
+    """A running site with the small course and the cast of tests/courseware/cast.py."""
+    folder = tmp_path_factory.mktemp("site")
+    if not ON_CLUSTER:
+        shutil.copytree(request.getfixturevalue("_small_data"), folder / "data")
+    with (new_small_site if ON_CLUSTER else Site)(folder) as site:
         yield site
     assert "Traceback" not in site.output, site.output

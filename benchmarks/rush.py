@@ -82,7 +82,7 @@ def main():
     options = parser(__doc__)
     options.add_argument("--students", type=int, default=300)
     options.add_argument(
-        "--within", type=float, nargs="+", default=[0, 5], help="seconds in which they all submit"
+        "--within", type=float, nargs="+", default=[0], help="seconds in which they all submit"
     )
     options.add_argument("--no-peers", action="store_true", help="nbgrader takes five minutes")
     args, figures = options.parse_args(), {}

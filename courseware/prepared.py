@@ -9,7 +9,7 @@ with stand-in values, notes where they fall among its parameters, and from then 
 from collections.abc import Callable, Sequence
 from functools import cache, cached_property
 from operator import attrgetter
-from typing import Any, Generic, NamedTuple, TypeAlias, TypeVar
+from typing import Any, Generic, NamedTuple, TypeAlias, TypeVar, cast
 
 from django.db import DEFAULT_DB_ALIAS, connections
 from django.db.models import Field, Model, QuerySet
@@ -40,7 +40,8 @@ def together(*statements: Statement) -> list[list[Any]]:
     """The rows of each. They run in order, and each sees what was committed before it began."""
     connection, found = connections[DEFAULT_DB_ALIAS], []
     remote = connection.vendor == "postgresql"
-    with connection.cursor() as cursor:
+    one_read = remote and len(statements) == 1 and statements[0].read
+    with cast(Any, connection).planning_once() if one_read else connection.cursor() as cursor:
         if remote and statements:
             parameters = [value for each in statements for value in each.parameters]
             cursor.execute("; ".join(each.sql for each in statements), parameters)

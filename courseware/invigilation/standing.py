@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 from django.db import connection
 
 from courseware.assessments.windows import GRACE
+from courseware.prepared import Statement, together
 
 _EXAMS = """
 SELECT e.id, e.course_id, e.slug, e.title,
@@ -59,6 +60,5 @@ class Exam(NamedTuple):
 
 def exams_of(user_id: int, now: datetime, device: str = "", submission_id: int = 0) -> list[Exam]:
     cutoff = connection.ops.adapt_datetimefield_value(now - GRACE)
-    with connection.cursor() as cursor:
-        cursor.execute(_EXAMS, [min(submission_id, 2**63 - 1), cutoff, device, user_id])
-        return list(map(Exam._make, cursor.fetchall()))
+    parameters = [min(submission_id, 2**63 - 1), cutoff, device, user_id]
+    return together(Statement(_EXAMS, parameters, Exam._make))[0]

@@ -7,6 +7,7 @@ from celery.signals import worker_process_init, worker_process_shutdown, worker_
 
 app = Celery("heldout")
 app.config_from_object("django.conf:settings", namespace="CELERY")
+app.conf["CELERY_DB_REUSE_MAX"] = 1_000_000  # or Celery would reconnect for every message
 
 
 @app.task(name="work")

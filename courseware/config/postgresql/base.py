@@ -5,11 +5,20 @@ kernel's keepalives break one that has gone silent. So it is enough to look at t
 """
 
 import select
+from typing import Any
 
 from django.db.backends.postgresql import base
 
 
 class DatabaseWrapper(base.DatabaseWrapper):
+    def planning_once(self) -> Any:
+        """A cursor whose statements the server keeps, as planning costs more than running."""
+        cursor = self.cursor()
+        self.connection.prepare_threshold = 1  # Django's own cursors never prepare
+        cursor.cursor.close()
+        cursor.cursor = base.ServerBindingCursor(self.connection)
+        return cursor
+
     def is_usable(self) -> bool:
         if self.connection is None or self.connection.closed:
             return False

@@ -1,8 +1,8 @@
 """A deadline: 300 students each submit the small workload, while 20 others work at a quiz.
 
 Each student watches for their score as the page does. The clock runs from the first submission
-until the last student has seen theirs. nbgrader then grades as many on the same cores, in one
-batch for each core.
+until the last is scored, and until the last student has seen theirs. nbgrader then grades as many
+on the same cores, in one batch for each core.
 """
 
 import asyncio
@@ -10,6 +10,7 @@ import os
 import tempfile
 import time
 from concurrent.futures import ThreadPoolExecutor
+from datetime import UTC, datetime
 from itertools import count
 from pathlib import Path
 
@@ -30,7 +31,7 @@ async def rush(lab, students, within):
     await asyncio.gather(*(lab.submit(client, "warm") for client in quizzes))
     for client in clients:
         client.close()  # as the server does with a connection that is idle for long
-    began, pages, waits = time.monotonic(), [], []
+    began, started, pages, waits = time.monotonic(), datetime.now(UTC), [], []
 
     async def submit(number):
         await asyncio.sleep(within * number / students)
@@ -54,8 +55,11 @@ async def rush(lab, students, within):
     looks = await asyncio.gather(*map(submit, range(students)))
     seconds = time.monotonic() - began
     await browsing
+    [(last,)] = lab.site.rows("SELECT max(finished) FROM jobs_job WHERE kind = 'grade'")
+    last = datetime.fromisoformat(f"{last}Z") if isinstance(last, str) else last  # SQLite's text
     return {
-        "seconds": round(seconds, 2),
+        "seconds": round((last - started).total_seconds(), 2),
+        "all_seen_seconds": round(seconds, 2),
         "median_wait_seconds": percentile(waits, 0.5),
         "looks_each": round(sum(looks) / students, 1),
         "quiz_p50_ms": percentile(pages, 0.5),

@@ -153,12 +153,12 @@ class Lease:
                 self._write(state=Job.State.WAITING, free_at=timezone.now() + pause)
 
 
-def claim(only: int | None = None) -> Lease | None:
+def claim(only: int | None = None, idle: bool = True) -> Lease | None:
     """Take the most urgent job, and among equals that of the user served least recently."""
     unfinished = Job.objects.filter(finished=None).select_for_update(skip_locked=True, no_key=True)
     ready = {"free_at__lte": timezone.now()} | ({} if only is None else {"id": only})
-    if not Job.objects.filter(finished=None, **ready).exists():  # an idle worker takes no lock
-        return None
+    if idle and not Job.objects.filter(finished=None, **ready).exists():
+        return None  # without taking a lock
     with transaction.atomic():
         job = unfinished.filter(**ready).order_by("priority", "owner_served", "id").first()
         if job is None:

@@ -127,8 +127,9 @@ def drain(only: int | None = None) -> None:
     """Run jobs, or just the one with this id, until none is ready."""
     with _busy:
         find_work()
-        while not stopping() and (lease := claim(only)) and _run(lease):
-            pass
+        idle = True
+        while not stopping() and (lease := claim(only, idle)) and _run(lease):
+            idle = False
 
 
 def stopping() -> bool:

@@ -53,7 +53,7 @@ def result_context(submission: Submission, course_id: int, private: bool) -> dic
 
 def worth_waiting_ms(ahead: int) -> int:
     """Before asking again. In a rush, those who ask too soon take the cores from the grading."""
-    return min(5000, 25 * ahead)
+    return min(8000, 35 * ahead)
 
 
 def code_of(submission: Submission) -> str:

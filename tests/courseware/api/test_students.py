@@ -153,7 +153,7 @@ def test_a_waiting_submission_says_how_long_to_wait(world):
     ok(Caller(world.classmate).send(STARTER))
     api = Caller(world.student)
     sent = ok(api.send(STARTER))
-    assert (sent["done"], sent["ahead"], sent["wait_ms"]) == (False, 1, 25)
+    assert (sent["done"], sent["ahead"], sent["wait_ms"]) == (False, 1, 35)
     drain()
     assert api.read(f"submissions/{sent['id']}")["done"]
 

@@ -7,6 +7,7 @@ kernel's keepalives break one that has gone silent. So it is enough to look at t
 import select
 from typing import Any
 
+import psycopg
 from django.db.backends.postgresql import base
 
 
@@ -16,7 +17,7 @@ class DatabaseWrapper(base.DatabaseWrapper):
         cursor = self.cursor()
         self.connection.prepare_threshold = 1  # Django's own cursors never prepare
         cursor.cursor.close()
-        cursor.cursor = base.ServerBindingCursor(self.connection)
+        cursor.cursor = psycopg.Cursor(self.connection)
         return cursor
 
     def is_usable(self) -> bool:

@@ -1,4 +1,4 @@
-"""Django's PostgreSQL backend, but the check on a kept connection costs no round trip.
+"""Django's PostgreSQL backend, but with kept plans, and a cheaper check on a kept connection.
 
 An idle connection has nothing to read. A server that stops says so, or closes the socket, and the
 kernel's keepalives break one that has gone silent. So it is enough to look at the socket.
@@ -8,10 +8,18 @@ import select
 from typing import Any
 
 import psycopg
-from django.db.backends.postgresql import base
+from django.db.backends.postgresql import base, operations
+
+
+class DatabaseOperations(operations.DatabaseOperations):
+    def last_executed_query(self, cursor: Any, sql: str, params: Any) -> str:
+        """The driver forgets the text of a statement that the server keeps."""
+        return super().last_executed_query(cursor, sql, params) or sql
 
 
 class DatabaseWrapper(base.DatabaseWrapper):
+    ops_class = DatabaseOperations
+
     def planning_once(self) -> Any:
         """A cursor whose statements the server keeps, as planning costs more than running."""
         cursor = self.cursor()

@@ -20,6 +20,7 @@ from courseware.assessments.windows import Allowance
 from courseware.attempts import scheduling
 from courseware.config.cli import VERBS
 from courseware.courses import people
+from courseware.courses.models import Course
 from courseware.editing import trials
 from tests.courseware import cast
 from tests.journeys.site import HELDOUT
@@ -81,20 +82,23 @@ def _answers(port):
 
 def _files(shell, teacher, course_folder):
     course, class_ = teacher.course, people.students(teacher.course)
-    details = ("first_name", "last_name", "username", "student_id", "email")
-    rows = class_.values_list(*(f"user__{detail}" for detail in details))
-    lines = ["First name,Last name,Username,Student ID,Email", *map(",".join, rows)]
+    size = class_.count()
+    names = (f"new{size}x{number}" for number in range(size))
+    lines = ["First name,Last name,Username,Student ID,Email"]
+    lines += [f"Test,{name},{name},{name},{name}@example.edu" for name in names]
     (shell.folder / "class.csv").write_text("\n".join(lines))
-    (shell.folder / "bank.gift").write_bytes(bank_file(len(rows)))
+    (shell.folder / "bank.gift").write_bytes(bank_file(size))
     shell.run("--help")
     shell.run("grade", cast.FOLDER / "tasks/line", cast.FOLDER / "tasks/line/reference.py")
     shell.run("validate", course_folder)
     shell.run("convert", "bank.gift")
     shell.run("roster", "class.csv")
-    shell.run("roster --course", course.id, "class.csv")
     shell.run("export", "exported", "--course", course.id)
     shell.run("load --course", course.id, "exported", "--yes")
     shell.run("load --instructor", teacher.user.username, course_folder)
+    run_jobs()
+    # Into the new course: an import replaces the rows from which the first one's class is copied.
+    shell.run("roster --course", Course.objects.latest("id").id, "class.csv")
     run_jobs()
 
 

@@ -48,7 +48,9 @@ def test_a_spreadsheet_becomes_a_competition(small_site, visit, inspect):
     inspect(teacher, "competition-settings")
     teacher.get_by_role("button", name="Save").click()
     expect(teacher.get_by_text("The Ladder is on.")).to_be_visible()
-    eventually(lambda: small_site.rows("SELECT id FROM bank_task WHERE current_id AND id > 1"))
+    eventually(
+        lambda: small_site.rows("SELECT id FROM bank_task WHERE current_id IS NOT NULL AND id > 1")
+    )
     small_site.python(ENTER)
 
     student = visit(small_site, "student")

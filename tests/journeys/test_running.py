@@ -83,7 +83,8 @@ def test_it_answers_only_to_its_own_names_and_serves_no_data_file(small_site):
     with urllib.request.urlopen(f"{small_site.url}/static/heldout/site.css") as reply:
         assert b"--accent" in reply.read()
     assert status(f"{small_site.url}/static/%2e%2e/secret-key") == 404
-    assert (small_site.data / "secret-key").stat().st_mode & 0o077 == 0
+    key = small_site.data / "secret-key"  # a cluster's is in its database
+    assert not key.exists() if small_site.servers else key.stat().st_mode & 0o077 == 0
 
 
 def test_a_port_or_a_data_folder_in_use_is_refused_with_the_cause(small_site):
@@ -167,5 +168,6 @@ def test_behind_https_the_first_administrator_is_made_once_and_creates_a_course(
         expect(page.get_by_role("link", name="administrator", exact=True)).to_be_visible()
         assert all(cookie["secure"] for cookie in page.context.cookies())
         assert page.request.get(link).status == 403
-    with Site(tmp_path, "--slots=1") as again:
-        assert "first administrator" not in again.output
+        site.stop()
+        site.start()
+        assert "first administrator" not in site.output

@@ -16,6 +16,7 @@ from django.utils import timezone
 
 from courseware.api.errors import Failure
 from courseware.api.models import Token
+from courseware.arrival import ARRIVED, arrival
 from courseware.invigilation import lockdown, middleware
 from courseware.invigilation.standing import Exam, exams_of
 
@@ -29,6 +30,7 @@ def _in_place_of(request: HttpRequest, token: Token, page: ResolverMatch) -> Htt
         "REMOTE_ADDR": request.META.get("REMOTE_ADDR", ""),
         "HTTP_ACCEPT": "application/json",
         "HTTP_USER_AGENT": f"API token “{token.name}”",
+        ARRIVED: arrival(request),
     }
     stand_in.COOKIES = {middleware.COOKIE: f"{token.id:032x}"}
     vars(stand_in)["session"] = {}
@@ -37,7 +39,7 @@ def _in_place_of(request: HttpRequest, token: Token, page: ResolverMatch) -> Htt
 
 def admit(request: HttpRequest, token: Token, name: str, named: dict[str, Any]) -> None:
     page = ResolverMatch(admit, (), named, url_name=name or "elsewhere")
-    exams = exams_of(token.user_id, timezone.now(), submission_id=named.get("submission_id", 0))
+    exams = exams_of(token.user_id, arrival(request), submission_id=named.get("submission_id", 0))
     if not exams:
         return
     for exam in exams:

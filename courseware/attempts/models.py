@@ -31,6 +31,9 @@ class Attempt(models.Model):
     wrong_penalty = FractionField(default=0)
 
     handed_in = models.DateTimeField(null=True)
+    stopped = models.DateTimeField(
+        null=True, help_text="When it was ended. `handed_in` is never after the deadline."
+    )
     ending = models.CharField(max_length=10, choices=Ending, blank=True)
     receipt = models.CharField(max_length=20, blank=True)
     worked_until = models.DateTimeField(null=True, help_text="Decides any late penalty.")
@@ -57,6 +60,10 @@ class Attempt(models.Model):
     @property
     def clock(self) -> Clock:
         return Clock.load(self.clock_data)
+
+    def was_open(self, at: datetime) -> bool:
+        """Whether it had yet to be ended then, so that nothing of its keys could be known."""
+        return not self.handed_in or (self.stopped is not None and at < self.stopped)
 
     def set_clock(self, clock: Clock) -> None:
         end = clock.ends()[-1]

@@ -1,7 +1,7 @@
 """Saving an answer.
 
-Every save is stored, unless it only repeats what stands. It comes to stand only if it is in time
-and names the revision that it replaces, so a slow or repeated request, or a second tab, never
+Every save is stored, unless it only repeats what stands. It comes to stand only if it arrived in
+time and names the revision that it replaces, so a slow or repeated request, or a second tab, never
 overwrites a newer answer. A page may also replace its own last save without having heard the
 reply, by a higher sequence number.
 """
@@ -12,6 +12,7 @@ from datetime import datetime
 from django.db import transaction
 from django.db.models import QuerySet
 
+from courseware.attempts.ending import count_overtaken
 from courseware.attempts.marking import MARK_FIELDS, mark_slot, retotal
 from courseware.attempts.models import HELD_BACK, Answer, Attempt, Event, Slot
 from courseware.courses import audit
@@ -71,7 +72,7 @@ def _make_stand(slot: Slot, save: Save, written: datetime) -> Reading:
 
 def _held_back(slot: Slot, save: Save, now: datetime) -> Answer.Outcome | None:
     attempt = slot.attempt
-    if attempt.handed_in or not attempt.clock.admits(slot.section, now.timestamp()):
+    if not (attempt.was_open(now) and attempt.clock.admits(slot.section, now.timestamp())):
         return Answer.Outcome.LATE
     own = bool(save.writer) and save.writer == slot.writer
     newest = save.sequence > slot.sequence if own else save.replaces == slot.revision
@@ -118,9 +119,10 @@ def _refuse_more_held_back(attempt_id: int) -> None:
 def save_answer(
     attempt_id: int, position: int, save: Save, now: datetime, owner: tuple[int, int] | None = None
 ) -> Saved:
-    """Raises Slot.DoesNotExist for a question that the student has not reached.
+    """`now` is when the save arrived, which may be before an ending that has since overtaken it.
 
-    With `owner`, the ids of a user and a course, it does so for anybody else's attempt too.
+    Raises Slot.DoesNotExist for a question that the student has not reached. With `owner`, the ids
+    of a user and a course, it does so for anybody else's attempt too.
     """
     save = _vetted(save)
     read = (_own_slot if owner else _slot).given(attempt_id, position, *owner or ())
@@ -139,9 +141,11 @@ def save_answer(
         answer.outcome = held_back
         together(inserting(answer))
     else:
-        reading = _make_stand(slot, save, now)
+        changed, reading = save.raw != slot.raw, _make_stand(slot, save, now)
         answer.outcome = _taken(reading)
         together(updating(slot, *ANSWER_FIELDS), inserting(answer))
+        if changed and slot.attempt.handed_in:
+            count_overtaken(slot, now)
     return Saved(Answer.Outcome(answer.outcome), slot, reading)
 
 

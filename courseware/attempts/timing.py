@@ -71,7 +71,7 @@ def reopen(attempt_id: int, minutes: int, now: datetime, why: str) -> Attempt:
     if attempt.ending == Attempt.Ending.PAPER:
         raise Refused("This attempt is on paper, so it can't be reopened online.")
     clock = attempt.clock.reopening(60 * minutes, now.timestamp())
-    attempt.handed_in = attempt.worked_until = attempt.share = None
+    attempt.handed_in = attempt.stopped = attempt.worked_until = attempt.share = None
     attempt.ending, attempt.receipt, attempt.waiting = "", "", False
     attempt.save()
     _reset([(attempt, clock)], f"Reopened: {why}", now)

@@ -22,9 +22,9 @@ from django.contrib.auth import SESSION_KEY, user_logged_in
 from django.dispatch import receiver
 from django.http import HttpRequest, HttpResponse
 from django.urls import ResolverMatch
-from django.utils import timezone
 from django.utils.crypto import salted_hmac
 
+from courseware.arrival import arrival
 from courseware.attempts.models import Attempt
 from courseware.invigilation import devices, lockdown, networks, passes, refusals
 from courseware.invigilation.models import Device
@@ -143,7 +143,7 @@ def _after_the_end(
 
 def judge(request: HttpRequest, user_id: int) -> HttpResponse | None:
     """The refusal, if there is one. A view that knows its user by other means must call this."""
-    page, now = request.resolver_match, timezone.now()
+    page, now = request.resolver_match, arrival(request)
     if page is None or _cleared(request, page, now):
         return None
     name = page.view_name

@@ -24,10 +24,10 @@ JOIN assessments_assessment e ON e.course_id = s.course_id AND e.purpose = 'exam
 LEFT JOIN invigilation_conditions c ON c.assessment_id = e.id
 LEFT JOIN invigilation_exampass p ON p.student_id = s.id AND p.assessment_id = e.id
 LEFT JOIN attempts_attempt a ON a.student_id = s.id AND a.assessment_id = e.id
-  AND a.handed_in IS NULL AND (a.deadline IS NULL OR a.deadline >= %s)
+  AND (a.handed_in IS NULL OR a.stopped > %s) AND (a.deadline IS NULL OR a.deadline >= %s)
 LEFT JOIN invigilation_device d ON d.attempt_id = a.id AND d.token = %s
 WHERE s.user_id = %s AND s.active AND s.role = 'student'
-ORDER BY e.id
+ORDER BY e.id, a.id
 """
 
 
@@ -59,6 +59,9 @@ class Exam(NamedTuple):
 
 
 def exams_of(user_id: int, now: datetime, device: str = "", submission_id: int = 0) -> list[Exam]:
-    cutoff = connection.ops.adapt_datetimefield_value(now - GRACE)
-    parameters = [min(submission_id, 2**63 - 1), cutoff, device, user_id]
+    """As at `now`: work that arrived during an attempt is held to its conditions, however late
+    it is handled.
+    """
+    moments = map(connection.ops.adapt_datetimefield_value, (now, now - GRACE))
+    parameters = [min(submission_id, 2**63 - 1), *moments, device, user_id]
     return together(Statement(_EXAMS, parameters, Exam._make))[0]

@@ -14,6 +14,7 @@ from courseware.api.errors import Failure
 from courseware.api.questions import Question, Typed, question_of, raw_of
 from courseware.api.routing import call
 from courseware.api.shapes import Id, Mark, Page, Paging, Reply, Sent, Slug, mark_of, one_of
+from courseware.arrival import arrival
 from courseware.assessments.listing import published
 from courseware.assessments.models import Purpose
 from courseware.attempts import ending, models, saving, starting
@@ -129,7 +130,7 @@ def save_answer(
     slot = get_object_or_404(reached, position=position)
     raw = raw_of(body.answer, slot.variant.parsed, slot.seed)
     save = saving.Save(raw, slot.revision if body.replaces is None else body.replaces)
-    saved = saving.save_answer(attempt.id, position, save, timezone.now())
+    saved = saving.save_answer(attempt.id, position, save, arrival(request))
     if saved.outcome == Answer.Outcome.LATE:
         raise Failure(409, "Your time for it is over. The answer is stored, but does not count.")
     if saved.outcome == Answer.Outcome.CONFLICT:
@@ -148,4 +149,4 @@ def leave_section(request: HttpRequest, me: Enrolment, attempt_id: Id, body: Lea
 @call("POST /attempts/{int:attempt_id}/hand-in", member, "hand_in")
 def hand_in(request: HttpRequest, me: Enrolment, attempt_id: Id) -> Attempt:
     """Sending it again gives the same receipt."""
-    return _attempt(request, me, ending.hand_in(_own(me, attempt_id).id, timezone.now()))
+    return _attempt(request, me, ending.hand_in(_own(me, attempt_id).id, arrival(request)))

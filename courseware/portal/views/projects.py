@@ -6,6 +6,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import path
 from django.utils import timezone
 
+from courseware.arrival import arrival
 from courseware.assessments.listing import published
 from courseware.assessments.models import Assessment, Purpose
 from courseware.courses.access import member
@@ -17,7 +18,6 @@ from courseware.projects import totals, uploading
 from courseware.projects.models import Upload
 from courseware.projects.parties import party_of
 from courseware.refusal import Refused
-from courseware.ui.arrival import arrival
 from courseware.ui.downloads import stored_file
 
 

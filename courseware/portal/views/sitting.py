@@ -11,6 +11,7 @@ from django.urls import path, reverse
 from django.utils import timezone
 from django.views.decorators.http import require_POST
 
+from courseware.arrival import arrival
 from courseware.attempts import ending, saving
 from courseware.attempts.models import Attempt, Slot
 from courseware.courses.access import enter
@@ -62,15 +63,20 @@ class Listed(NamedTuple):
     flagged: bool
 
 
+def _own(request: HttpRequest, course: int, attempt_id: int) -> Attempt:
+    attempt = _attempt.first(attempt_id, request.user.pk, course)
+    if attempt is None:
+        raise Http404
+    enter(request, attempt.student)
+    return attempt
+
+
 def under_way(view: View) -> View:
     """Gives the view the visitor's own attempt, and sends them to its receipt once it has ended."""
 
     @wraps(view)
     def guarded(request: HttpRequest, course: int, attempt_id: int, **kwargs: Any) -> HttpResponse:
-        attempt = _attempt.first(attempt_id, request.user.pk, course)
-        if attempt is None:
-            raise Http404
-        enter(request, attempt.student)
+        attempt = _own(request, course, attempt_id)
         if ending.settled([attempt], timezone.now())[0].handed_in:
             if wants_json(request):
                 return JsonResponse({"over": True, "seconds": 0})
@@ -144,7 +150,7 @@ def save(request: HttpRequest, course: int, attempt_id: int, position: int) -> H
     )
     owner = (request.user.pk or 0, course)
     try:
-        saved = saving.save_answer(attempt_id, position, sent, timezone.now(), owner)
+        saved = saving.save_answer(attempt_id, position, sent, arrival(request), owner)
     except Slot.DoesNotExist as error:
         raise Http404 from error
     if not wants_json(request):
@@ -175,13 +181,13 @@ def summary(request: HttpRequest, attempt: Attempt) -> HttpResponse:
 
 
 @require_POST
-@under_way
-def hand_in(request: HttpRequest, attempt: Attempt) -> HttpResponse:
-    if "leave" in request.POST:
+def hand_in(request: HttpRequest, course: int, attempt_id: int) -> HttpResponse:
+    attempt = _own(request, course, attempt_id)
+    if "leave" in request.POST:  # not by arrival, or the wait would use the next section's time
         ending.leave_section(attempt.id, _count(request, "leave"), timezone.now())
     else:
-        ending.hand_in(attempt.id, timezone.now())
-    return redirect("attempt", attempt.student.course_id, attempt.id)
+        ending.hand_in(attempt.id, arrival(request))
+    return redirect("attempt", course, attempt_id)
 
 
 urlpatterns = [

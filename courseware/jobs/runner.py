@@ -25,6 +25,9 @@ from courseware.jobs import outages
 from courseware.jobs.models import Job
 from courseware.jobs.queue import Lease, LeaseLost, claim
 from courseware.jobs.registry import CHORES, HANDLERS, WARM_UPS
+from courseware.redaction import of_exception
+from courseware.refusal import Refused
+from grader.contract import AuthorError
 from grader.sandbox import SandboxFailure
 
 MAX_TRIES = 4
@@ -68,6 +71,13 @@ def _give_up(lease: Lease, error: str) -> None:
             give_up(job)
 
 
+def _cause(error: Exception) -> str:
+    """What is stored, and so what staff read. Only a message written for them is kept whole."""
+    if isinstance(error, Refused | AuthorError):
+        return f"{type(error).__name__}: {error}"
+    return of_exception(error)
+
+
 def _try(lease: Lease) -> None:
     job = lease.job
     if job.tries > MAX_TRIES:
@@ -83,7 +93,7 @@ def _try(lease: Lease) -> None:
         if cramped and isinstance(error, SandboxFailure):
             raise OSError(errno.ENOSPC, "Too little temporary space") from error
         log.exception("Job %s (%s) failed on try %s", job.id, job.kind, job.tries)
-        cause = f"{type(error).__name__}: {error}"
+        cause = _cause(error)
         if job.tries < MAX_TRIES:
             lease.retry(cause)
         else:

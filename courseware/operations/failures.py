@@ -7,7 +7,7 @@ from datetime import datetime, timedelta
 from django.db.models import QuerySet
 
 from courseware.jobs.models import Job
-from courseware.operations.redaction import of_job_error
+from courseware.redaction import of_job_error
 
 DAY = timedelta(days=1)
 READ = 500

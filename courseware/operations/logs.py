@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from copy import copy
 from typing import Any
 
-from courseware.operations.redaction import HIDDEN, of_exception, scrubbed
+from courseware.redaction import HIDDEN, of_exception, scrubbed
 
 LONGEST_CHAIN = 8
 FRAMES = 40

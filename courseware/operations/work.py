@@ -22,9 +22,9 @@ from django.utils import timezone
 from courseware.bank import engine
 from courseware.jobs.registry import Chore, chore, warm_up
 from courseware.operations.models import WorkerSlot
-from courseware.operations.redaction import scrubbed
 from courseware.operations.workers import BEAT, FORGOTTEN_AFTER, Sandbox
 from courseware.privacy import exporting, sheets
+from courseware.redaction import scrubbed
 from grader.sandbox import SandboxFailure
 
 RECHECK_BROKEN = timedelta(minutes=5)  # each try starts a new warm parent

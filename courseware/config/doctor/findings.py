@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from enum import StrEnum
 
-from courseware.operations.redaction import configured_secrets
+from courseware.redaction import configured_secrets
 
 
 class State(StrEnum):

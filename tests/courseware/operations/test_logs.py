@@ -6,10 +6,10 @@ from django.db import IntegrityError, transaction
 from django.urls import resolve
 from pydantic import TypeAdapter
 
+from courseware import redaction
 from courseware.accounts.models import User
-from courseware.operations import redaction
 from courseware.operations.logs import Formatter
-from courseware.operations.redaction import of_job_error
+from courseware.redaction import of_job_error
 
 CANARY = "zqcanary99"
 

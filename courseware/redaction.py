@@ -1,4 +1,4 @@
-"""Taking secrets and students' work out of text that an operator will read.
+"""Taking secrets and students' work out of text that an operator or an instructor will read.
 
 No pattern can tell an answer from any other words, so an exception's message is withheld unless
 it is known to be safe. That is so in two cases: its kind speaks only of the machine (a full disk,

@@ -2,9 +2,10 @@
 
 import logging
 from datetime import timedelta
-from typing import Any
+from typing import Any, cast
 
 from django.conf import settings
+from django.core.files.storage import default_storage
 from django.db.backends.signals import connection_created
 
 from courseware.config import bootstrap
@@ -26,11 +27,10 @@ def _check_broker() -> None:
 
 
 def _check_store() -> None:
-    from courseware.config.s3 import Bucket
     from courseware.files import StoreDown
 
-    try:  # with a client of its own, whose sockets no fork will share
-        Bucket(**settings.STORAGES["default"]["OPTIONS"]).check()
+    try:
+        cast(Any, default_storage).check()
     except StoreDown as error:
         log.warning("%s Until HELDOUT_S3_URL works, no file is taken or graded.", str(error))
 

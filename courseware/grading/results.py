@@ -4,6 +4,7 @@ from courseware import files
 from courseware.bank import engine
 from courseware.bank.models import TaskVersion
 from courseware.grading.models import REPORTS, STANDINGS, Result, Submission
+from courseware.prepared import update
 from grader import contract
 from grader.scoring import ladder, predictions
 from grader.scoring.catalogue import METRICS
@@ -82,5 +83,7 @@ def record(row: Result, free: bool = False) -> None:
     """
     row.save()
     spent = row.reached_hidden and contract.Status(row.status).owner is contract.Owner.STUDENT
-    graded = Submission.objects.filter(id=row.submission_id)
-    graded.update(result=row, spent=spent and not free, turn=row.id)
+    graded = Submission(
+        id=row.submission_id, result_id=row.id, spent=spent and not free, turn=row.id
+    )
+    update(graded, "result", "spent", "turn")

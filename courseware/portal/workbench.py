@@ -3,14 +3,13 @@
 from datetime import datetime
 from typing import Any
 
+from django.db.models import QuerySet
 from django.http import Http404, HttpRequest
-from django.shortcuts import get_object_or_404
 from django.template.loader import render_to_string
 from django.urls import reverse
-from django.utils import timezone
 
 from courseware import files
-from courseware.assessments.listing import published
+from courseware.assessments.models import Item
 from courseware.attempts.release import Releases
 from courseware.competitions.boards import can_rank
 from courseware.courses.models import Enrolment
@@ -27,14 +26,30 @@ LISTED = 50  # of the latest submissions
 _submission = Prepared(
     lambda id: Submission.objects.filter(id=id).select_related("job", "result"), int
 )
+_named = Prepared(
+    lambda course, work, task: _set(
+        assessment__course=course, assessment__slug=work, task__slug=task
+    ),
+    *(int, str, str),
+)
+_numbered = Prepared(lambda work, task: _set(assessment=work, task=task), int, int)
 
 
-def find_desk(me: Enrolment, slug: str, task: str, now: datetime | None = None) -> Desk:
-    work = get_object_or_404(published(me.course), slug=slug)
-    for item in work.task_items:
-        if item.task and item.task.slug == task:
-            return desk(work, item.task, me, now or timezone.now())
-    raise Http404
+def _set(**which: object) -> QuerySet[Item]:
+    """A task that a published assessment sets."""
+    found = Item.objects.filter(assessment__published=True, **which)
+    return found.select_related("assessment", "task__current").defer("assessment__loaded")
+
+
+def _desk(me: Enrolment, item: Item | None, now: datetime) -> Desk:
+    if item is None or item.task is None:
+        raise Http404
+    item.assessment.course = me.course
+    return desk(item.assessment, item.task, me, now)
+
+
+def find_desk(me: Enrolment, slug: str, task: str, now: datetime) -> Desk:
+    return _desk(me, _named.first(me.course_id, slug, task), now)
 
 
 def own_submission(me: Enrolment, submission_id: int) -> Submission:
@@ -45,16 +60,16 @@ def own_submission(me: Enrolment, submission_id: int) -> Submission:
         found.student = me
     elif me not in owner_of(found).members:
         raise Http404
-    if found.result and found.result.version_id == found.task.current_id:
-        found.task.current = found.result.version
     return found
 
 
-def desk_of(me: Enrolment, submission: Submission) -> Desk:
-    work = submission.assessment
-    if not work.published or submission.task_id not in [item.task_id for item in work.task_items]:
-        raise Http404
-    return desk(work, submission.task, me, timezone.now())
+def desk_of(me: Enrolment, submission: Submission, now: datetime) -> Desk:
+    """The submission then shares the rows that were read for the desk."""
+    at = _desk(me, _numbered.first(submission.assessment_id, submission.task_id), now)
+    submission.assessment, submission.task = at.assessment, at.task
+    if submission.result and at.task.current and submission.result.version_id == at.task.current.id:
+        submission.result.version = at.task.current
+    return at
 
 
 def source_text(sources: dict[str, str], name: str) -> str:

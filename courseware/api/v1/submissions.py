@@ -113,7 +113,7 @@ def _figures(shown: dict[str, Any]) -> Iterator[Figure]:
 
 def _submission(me: Enrolment, submission: models.Submission) -> Submission:
     now = timezone.now()
-    at = workbench.desk_of(me, submission) if submission.result else None
+    at = workbench.desk_of(me, submission, now) if submission.result else None
     shown = result_context(
         submission, me.course_id, bool(at and workbench.private_released(at, now))
     )
@@ -195,7 +195,7 @@ def list_submissions(
     request: HttpRequest, me: Enrolment, slug: Slug, task: Slug, paging: Query[Paging]
 ) -> History:
     """Yours or your team's, the newest first, without checks."""
-    return _history(workbench.find_desk(me, slug, task), paging)
+    return _history(workbench.find_desk(me, slug, task, timezone.now()), paging)
 
 
 @call(f"PUT {TASK}/pick", member, "pick")

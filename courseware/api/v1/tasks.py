@@ -125,7 +125,7 @@ def list_tasks(request: HttpRequest, search: Query[Search]) -> Page[ListedTask]:
 @call(f"GET {TASK}", member, "task")
 def read_task(request: HttpRequest, me: Enrolment, slug: Slug, task: Slug) -> Task:
     """What it asks, its files, your deadline and your quota."""
-    at = workbench.find_desk(me, slug, task)
+    at = workbench.find_desk(me, slug, task, timezone.now())
     if (version := at.task.current) is None:
         raise Refused(submitting.unready_because(at.task))
     card = version.card
@@ -170,7 +170,8 @@ def read_leaderboard(
     page: Annotated[int, Field(ge=1, le=1_000_000)] = 1,
 ) -> Leaderboard:
     """On the public rows until the private scores are released."""
-    at, now = workbench.find_desk(me, slug, task), timezone.now()
+    now = timezone.now()
+    at = workbench.find_desk(me, slug, task, now)
     if not workbench.has_leaderboard(at):
         raise Http404
     board = boards.board(at.assessment, at.task, workbench.private_released(at, now), now)

@@ -10,6 +10,8 @@ from typing import Any
 import psycopg
 from django.db.backends.postgresql import base, operations
 
+PLANNING_ONCE = "planning once"
+
 
 class DatabaseOperations(operations.DatabaseOperations):
     def last_executed_query(self, cursor: Any, sql: str, params: Any) -> str:
@@ -22,11 +24,13 @@ class DatabaseWrapper(base.DatabaseWrapper):
 
     def planning_once(self) -> Any:
         """A cursor whose statements the server keeps, as planning costs more than running."""
-        cursor = self.cursor()
+        return self._cursor(PLANNING_ONCE)  # type: ignore[attr-defined]
+
+    def create_cursor(self, name: str | None = None) -> Any:
+        if name != PLANNING_ONCE:
+            return super().create_cursor(name)
         self.connection.prepare_threshold = 1  # Django's own cursors never prepare
-        cursor.cursor.close()
-        cursor.cursor = psycopg.Cursor(self.connection)
-        return cursor
+        return psycopg.Cursor(self.connection)
 
     def is_usable(self) -> bool:
         if self.connection is None or self.connection.closed:

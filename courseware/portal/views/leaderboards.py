@@ -14,7 +14,8 @@ from courseware.ui.leaderboards import board_context
 
 @member
 def leaderboard(request: HttpRequest, me: Enrolment, slug: str, task: str) -> HttpResponse:
-    at, now = workbench.find_desk(me, slug, task), timezone.now()
+    now = timezone.now()
+    at = workbench.find_desk(me, slug, task, now)
     if not workbench.has_leaderboard(at):
         raise Http404
     board = boards.board(at.assessment, at.task, workbench.private_released(at, now), now)

@@ -14,17 +14,17 @@ from courseware.ui.results import code_of, result_context
 
 @member
 def submission_page(request: HttpRequest, me: Enrolment, submission_id: int) -> HttpResponse:
-    submission = workbench.own_submission(me, submission_id)
-    private = workbench.private_released(workbench.desk_of(me, submission), timezone.now())
+    submission, now = workbench.own_submission(me, submission_id), timezone.now()
+    private = workbench.private_released(workbench.desk_of(me, submission, now), now)
     context = result_context(submission, me.course_id, private) | {"code": code_of(submission)}
     return render(request, "portal/submission.html", context)
 
 
 @member
 def progress(request: HttpRequest, me: Enrolment, submission_id: int) -> HttpResponse:
-    submission = workbench.own_submission(me, submission_id)
-    at = workbench.desk_of(me, submission) if submission.result else None
-    return JsonResponse(workbench.progress_reply(request, submission, at, timezone.now()))
+    submission, now = workbench.own_submission(me, submission_id), timezone.now()
+    at = workbench.desk_of(me, submission, now) if submission.result else None
+    return JsonResponse(workbench.progress_reply(request, submission, at, now))
 
 
 @member

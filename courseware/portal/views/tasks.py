@@ -20,7 +20,8 @@ from grader.grading import limits
 
 @member
 def task_page(request: HttpRequest, me: Enrolment, slug: str, task: str) -> HttpResponse:
-    at, now = workbench.find_desk(me, slug, task), timezone.now()
+    now = timezone.now()
+    at = workbench.find_desk(me, slug, task, now)
     version = at.task.current
     if version is None:
         context = {"desk": at, "why": submitting.unready_because(at.task)}
@@ -43,7 +44,7 @@ def task_page(request: HttpRequest, me: Enrolment, slug: str, task: str) -> Http
 
 @member
 def download(request: HttpRequest, me: Enrolment, slug: str, task: str, name: str) -> FileResponse:
-    version = workbench.find_desk(me, slug, task).task.current
+    version = workbench.find_desk(me, slug, task, timezone.now()).task.current
     if version is None or name not in version.downloads:
         raise Http404
     return stored_file(version.downloads[name], name)

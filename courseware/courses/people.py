@@ -179,10 +179,6 @@ def new_sign_in_codes(by: Enrolment, people: list[Enrolment]) -> list[tuple[User
     return _slips(by, [person.user for person in people])
 
 
-def new_sign_in_code(by: Enrolment, person: Enrolment) -> str:
-    return new_sign_in_codes(by, [person])[0][1]
-
-
 @transaction.atomic
 def change_membership(by: Enrolment, person: Enrolment, role: Role, active: bool) -> None:
     if (person.role, person.active) == (role, active):

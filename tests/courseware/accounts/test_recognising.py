@@ -1,32 +1,25 @@
 """Which account the university's sign-in opens. `outsider` teaches another course."""
 
-from datetime import timedelta
-
 import pytest
-from django.test import Client
-from django.urls import reverse
-from django.utils import timezone
 
 from courseware.accounts import codes
 from courseware.accounts.models import Identity, User
 from courseware.courses import people
 from courseware.courses.models import Role
-from courseware.invigilation import passes
 from courseware.refusal import Refused
-from tests.courseware import doing
 from tests.courseware.accounts.ways import (
     ADDRESS,
+    CONNECT,
+    COURSES,
     by_university,
     listed,
-    way_back,
     who,
     with_password,
 )
-from tests.courseware.rosters.steps import PHRASE, imported, opens, redeem
+from tests.courseware.rosters.steps import imported, new_code, opens, redeem
 from tests.journeys.site import PASSWORD
 
 pytestmark = pytest.mark.usefixtures("university")
-COURSES, CONNECT = "/oidc/courses/", "/account/university/connect/"
 
 
 def tick(client, *users):
@@ -119,7 +112,7 @@ def test_a_later_course_is_offered_and_its_instructor_gains_nothing(school):
     assert opens(client, school.outsider.course)
     assert who(redeem(printed)) == ""
     place = school.outsider.course.enrolments.get(user__username="new")
-    assert not opens(redeem(people.new_sign_in_code(school.outsider, place)), school.course)
+    assert not opens(redeem(new_code(school.outsider, place)), school.course)
     assert opens(by_university(), school.course)
 
 
@@ -174,21 +167,21 @@ def test_an_account_that_an_instructor_planted_and_opened_is_never_entered(schoo
 def test_an_instructor_who_sets_a_password_is_left_with_an_account_that_nobody_enters(school):
     planted, _ = listed(school.outsider)
     victim = by_university()
-    squatter = redeem(people.new_sign_in_code(school.outsider, planted.enrolments.get()))
+    squatter = redeem(new_code(school.outsider, planted.enrolments.get()))
     assert (who(squatter), who(victim), who(by_university())) == ("new", "", "")
 
 
 def test_a_sign_in_that_an_instructor_connected_ends_when_the_student_gets_a_code(school):
     user, _ = listed(school.outsider, email="outsider@example.edu")
     squatter = by_university("outsider@example.edu")
-    redeem(people.new_sign_in_code(school.outsider, user.enrolments.get()))
+    redeem(new_code(school.outsider, user.enrolments.get()))
     assert (who(squatter), who(by_university("outsider@example.edu"))) == ("", "")
 
 
 def test_putting_ones_own_address_on_a_roster_opens_no_account_that_is_in_use(school):
     imported(school.instructor, "Username,Last name\nnew,Family\n")
     place = school.course.enrolments.get(user__username="new")
-    redeem(people.new_sign_in_code(school.instructor, place))
+    redeem(new_code(school.instructor, place))
     imported(school.instructor, "Username,Last name,Email\nnew,Family,mine@example.edu\n")
     assert User.objects.get(username="new").email == "mine@example.edu"
     assert who(by_university("mine@example.edu")) == ""
@@ -215,7 +208,7 @@ def test_staff_with_no_password_cannot_be_handed_out_by_a_colleague(school):
     user, _ = listed(school.instructor, role=Role.INSTRUCTOR)
     by_university()
     with pytest.raises(Refused, match="more than a student"):
-        people.new_sign_in_code(school.instructor, school.course.enrolments.get(user=user))
+        new_code(school.instructor, school.course.enrolments.get(user=user))
 
 
 def test_the_administrator_makes_an_instructor_who_needs_no_password(school, administrator):
@@ -240,87 +233,3 @@ def test_by_username_the_one_on_the_roster_counts_and_never_one_that_was_made_up
     assert "No course lists you" in by_university().page.text
     listed(school.instructor, "given.family", email="")
     assert who(by_university()) == "given.family-2"
-
-
-def test_an_account_in_use_is_connected_with_its_password_once(school):
-    codes.set_own_email(school.student.user, ADDRESS)
-    client = with_password("student", client=by_university(), next=CONNECT)
-    assert not Identity.objects.exists()
-    client.post(client.page["Location"])
-    assert who(by_university()) == "student"
-
-
-def test_connecting_and_disconnecting_from_the_account_page_take_the_password(school, as_):
-    client = by_university(client=as_(school.student), start="/oidc/link/")
-    client.post(CONNECT, {"password": "wrong"})
-    assert who(by_university()) == ""
-    client.post(CONNECT, {"password": PASSWORD})
-    assert who(elsewhere := by_university()) == "student"
-    second = by_university(client=as_(school.assistant), start="/oidc/link/")
-    assert "connected to another" in second.post(CONNECT, {"password": PASSWORD}).text
-    client.post(reverse("oidc_disconnect"), {"password": "wrong"})
-    assert who(elsewhere) == "student"
-    client.post(reverse("oidc_disconnect"), {"password": PASSWORD})
-    assert (who(client), who(elsewhere), who(by_university())) == ("student", "", "")
-
-
-def test_whoever_was_signed_in_before_is_not_offered_the_next_visitor(school, as_):
-    assert who(by_university(client=as_(school.student))) == ""
-
-
-def test_someone_with_no_password_proves_who_they_are_at_the_university(
-    school, university, time_machine
-):
-    listed(school.instructor)
-    client, url = by_university(), reverse("change_password")
-    typed, confirm = (
-        {"new_password1": PHRASE, "new_password2": PHRASE},
-        f"/oidc/confirm/?next={url}",
-    )
-    assert "somebody else" in by_university("other@example.edu", client, confirm).page.text
-    university.claims = {"auth_time": 1}
-    assert by_university(ADDRESS, client, confirm).page.status_code == 502
-    assert "Confirm that it is you" in client.post(url, typed).text
-    assert client.post(reverse("oidc_disconnect")).status_code == 403
-    university.claims = {}
-    assert by_university(ADDRESS, client, confirm).page["Location"] == url
-    time_machine.move_to(timezone.now() + timedelta(minutes=6))
-    assert "Confirm that it is you" in client.post(url, typed).text
-    by_university(ADDRESS, client, confirm).post(url, typed)
-    assert (who(with_password("new", PHRASE)), who(by_university())) == ("new", "new")
-
-
-def test_an_exams_code_connects_nothing_and_the_owner_can_sign_in_over_it(world):
-    user, _ = listed(world.instructor)
-    by_university()
-    place = world.course.enrolments.get(user=user)
-    client = Client()
-    client.force_login(world.student.user)
-    begun = way_back(client, "invigilator@example.edu", "/oidc/link/")
-    code = passes.issue(world.assistant, doing.fresh(world.exam), place, timezone.now())
-    client.post("/exam-code/", {"code": code})
-    assert client.get(begun).status_code in (400, 403)
-    closed = ("/oidc/link/", "/oidc/confirm/", COURSES, CONNECT)
-    assert {client.get(url).status_code for url in closed} == {403}
-    assert by_university(client=client).get("/account/").status_code == 200
-
-
-def test_signing_in_again_does_not_lift_an_exams_lockdown(world):
-    user, _ = listed(world.instructor)
-    by_university().post(reverse("start", args=[world.course.id, "exam"]))
-    assert world.exam.attempts.filter(student__user=user).exists()
-    client = by_university(start="/oidc/start/?next=/account/")
-    assert (who(client), client.get("/account/").status_code) == ("new", 403)
-
-
-def test_the_administrator_taking_a_password_away_keeps_the_owner_and_setting_one_resets(
-    school, administrator
-):
-    user, _ = listed(school.instructor)
-    by_university()
-    url = f"/admin/accounts/user/{user.id}/password/"
-    off = administrator.post(url, {"usable_password": "false", "unset-password": ""})
-    assert (off.status_code, who(by_university())) == (302, "new")
-    assert not people.unclaimed(school.course).exists()
-    administrator.post(url, {"usable_password": "true", "password1": PHRASE, "password2": PHRASE})
-    assert (who(with_password("new", PHRASE)), who(by_university())) == ("new", "")

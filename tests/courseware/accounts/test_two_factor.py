@@ -26,7 +26,7 @@ from tests.courseware.accounts.ways import (
     who,
     with_password,
 )
-from tests.courseware.rosters.steps import PHRASE, account, opens, redeem
+from tests.courseware.rosters.steps import PHRASE, account, new_code, opens, redeem
 from tests.journeys.site import PASSWORD
 
 
@@ -163,7 +163,7 @@ def test_a_sign_in_code_changes_nothing_without_the_second_factor(school, kind):
     guarded(user)
     if kind == "printed":
         people.change_membership(school.instructor, school.assistant, Role.STUDENT, active=True)
-        code = people.new_sign_in_code(school.instructor, school.assistant)
+        code = new_code(school.instructor, school.assistant)
     else:
         [code] = codes.issue([user], codes.Terms(mailed=True))
     before, url = account(user), reverse("welcome", args=[code])

@@ -18,6 +18,7 @@ from tests.journeys.site import PASSWORD
 
 KEY = "GEZDGNBVGY3TQOJQGEZDGNBVGY3TQOJQ"  # the one in RFC 6238's examples
 ADDRESS = "new@example.edu"
+COURSES, CONNECT = "/oidc/courses/", "/account/university/connect/"
 
 
 def shown(key=KEY, later=0):

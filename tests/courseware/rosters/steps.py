@@ -49,8 +49,13 @@ def place(by, **listed):
     return by.course.enrolments.select_related("user").get(**wanted)
 
 
+def new_code(by, person):
+    ((_, code),) = people.new_sign_in_codes(by, [person])
+    return code
+
+
 def code_for(by, **listed):
-    return people.new_sign_in_code(by, place(by, **listed))
+    return new_code(by, place(by, **listed))
 
 
 def redeem(code, phrase=PHRASE, **more):

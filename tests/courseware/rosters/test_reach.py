@@ -24,6 +24,7 @@ from tests.courseware.rosters.steps import (
     code_for,
     imported,
     joined,
+    new_code,
     opens,
     place,
     redeem,
@@ -105,7 +106,7 @@ def test_one_unopened_account_in_two_courses_is_still_reached_by_each_code(world
     client = redeem(ours)
     assert (opens(client, world.course), opens(client, world.outsider.course)) == (True, False)
     theirs = world.outsider.course.enrolments.get(user=user)
-    add_course(client, people.new_sign_in_code(world.outsider, theirs))
+    add_course(client, new_code(world.outsider, theirs))
     assert opens(client, world.outsider.course)
 
 
@@ -135,10 +136,10 @@ def test_a_code_for_a_shared_student_opens_the_issuers_course_with_its_work_and_
     world, issued
 ):
     doing.sit(world.quiz, world.student, {1: None})
-    code = people.new_sign_in_code(world.instructor, world.student)
+    code = new_code(world.instructor, world.student)
     people.enrol(world.outsider.course, [world.student.user])
     if issued == "after":
-        code = people.new_sign_in_code(world.instructor, world.student)
+        code = new_code(world.instructor, world.student)
     before, client = account(world.student.user), redeem(code)
     assert (opens(client, world.course), opens(client, world.outsider.course)) == (True, False)
     assert account(world.student.user) == before
@@ -149,11 +150,11 @@ def test_no_code_is_made_for_staff_who_have_signed_in_or_for_a_demoted_colleague
     people.enrol(world.course, [world.outsider.user])
     for person in (world.assistant, world.course.enrolments.get(user=world.outsider.user)):
         with pytest.raises(Refused, match="site administrator"):
-            people.new_sign_in_code(world.instructor, person)
+            new_code(world.instructor, person)
 
 
 def test_a_code_does_not_follow_its_student_into_the_staff(world):
-    code = people.new_sign_in_code(world.instructor, world.student)
+    code = new_code(world.instructor, world.student)
     people.change_membership(world.instructor, world.student, Role.INSTRUCTOR, True)
     assert not opens(redeem(code), world.course)
 

@@ -19,7 +19,7 @@ from django.conf import settings
 from django.db import close_old_connections
 from django.utils import timezone
 
-from courseware.ui.arrival import ARRIVED
+from courseware.arrival import ARRIVED
 
 THREADS = 1000  # requests that a process can hold at once; more wait their turn unsorted
 LARGE_BYTES = 256 * 1024

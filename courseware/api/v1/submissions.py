@@ -17,13 +17,13 @@ from courseware.api.errors import Failure
 from courseware.api.routing import call
 from courseware.api.shapes import Id, Page, Paging, Reply, Sent, Slug
 from courseware.api.v1.tasks import TASK, Quota
+from courseware.arrival import arrival
 from courseware.courses.access import member
 from courseware.courses.models import Enrolment
 from courseware.grading import models, submitting
 from courseware.portal import workbench
 from courseware.refusal import Refused
 from courseware.ui import tags
-from courseware.ui.arrival import arrival
 from courseware.ui.downloads import stored_file
 from courseware.ui.results import result_context, worth_waiting_ms
 from grader.contract import Report, Standing

@@ -6,12 +6,12 @@ from django.urls import path
 from django.utils import timezone
 from django.views.decorators.http import require_POST
 
+from courseware.arrival import arrival
 from courseware.courses.access import member
 from courseware.courses.models import Enrolment
 from courseware.grading import submitting
 from courseware.portal import workbench
 from courseware.refusal import Refused
-from courseware.ui.arrival import arrival
 from courseware.ui.downloads import stored_file
 from courseware.ui.errors import wants_json
 from courseware.ui.results import code_of, result_context

@@ -8,9 +8,9 @@ from django.http import HttpResponse
 from django.urls import reverse
 from django.utils import timezone
 
+from courseware.arrival import ARRIVED
 from courseware.config.lanes import Lanes, lane_of
 from courseware.grading.models import Submission
-from courseware.ui.arrival import ARRIVED
 from tests.courseware import doing
 from tests.courseware.cast import STARTER
 from tests.servers import eventually

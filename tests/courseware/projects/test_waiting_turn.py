@@ -7,7 +7,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
 from django.utils import timezone
 
-from courseware.ui.arrival import ARRIVED
+from courseware.arrival import ARRIVED
 from tests.courseware import doing
 from tests.courseware.cast import REFERENCE
 from tests.courseware.marking import scenes

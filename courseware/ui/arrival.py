@@ -1,3 +1,0 @@
-from courseware.arrival import ARRIVED, arrival
-
-__all__ = ["ARRIVED", "arrival"]

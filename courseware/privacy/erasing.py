@@ -81,7 +81,8 @@ def order(user: User) -> Erasure:
 @dataclass(frozen=True)
 class Traces:
     names: Names
-    in_courses: dict[int, tuple[Names, Rows]]  # what they are called in each, and where
+    in_courses: dict[int, tuple[Names, Rows, Q]]  # their names, and which texts and entries
+    failed: Q  # the jobs whose errors may name them
     announced: list[str]
     rows: dict[type[Model], Sequence[object]]
     files: set[str]
@@ -105,9 +106,13 @@ def _search(user: User) -> Traces:
         LogEntry: mentions.admin_log(user, places),
         Job: list(mentions.jobs(user, names)),
     }
-    written = {course: (there, mentions.written(there, course)) for course, there in called.items()}
+    written = {
+        course: (there, mentions.written(there, course), mentions.audited(there, course))
+        for course, there in called.items()
+    }
     strays = stored.strays({names, *called.values()})
-    return Traces(names, written, mentions.announced(called.values()), rows, strays)
+    announced = mentions.announced(called.values())
+    return Traces(names, written, mentions.failed(names), announced, rows, strays)
 
 
 def _remove_jobs(plan: Plan) -> None:
@@ -146,6 +151,8 @@ def _apply(plan: Plan) -> set[str]:
     for key in {key for key, _ in plan.unlinked}:
         for rows in among(key.model, (pk for each, pk in plan.unlinked if each is key)):
             rows.update(**{key.name: None})
+    for rows in plan.answers():
+        rows._raw_delete(rows.db)
     digests = set()
     for model, ids in plan.going.items():
         for rows in among(model, ids):
@@ -172,11 +179,11 @@ def remove_rows(erasure: Erasure, user: User, lease: Lease) -> None:
         Job.objects.filter(owner=user.id).update(owner=None)
         erasure.files = sorted(_apply(plan) | traces.files)
         erasure.save(update_fields=["files"])
-        for course, (names, written) in traces.in_courses.items():
+        for course, (names, written, audited) in traces.in_courses.items():
             mentions.rewrite(names, written)
-            mentions.rewrite_audit(names, course)
+            mentions.rewrite_audit(names, course, audited)
         mentions.forget_announcements(traces.announced)
-        mentions.rewrite_job_errors(traces.names)
+        mentions.rewrite_job_errors(traces.names, traces.failed)
         mentions.leave_regrades(places)
         what = "The site's administrator erased a person's data"
         AuditEntry.objects.bulk_create(AuditEntry(course_id=each, what=what) for each in courses)

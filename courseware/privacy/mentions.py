@@ -1,6 +1,7 @@
 """The traces of a person that no foreign key leads to."""
 
 from collections.abc import Collection, Iterator, Sequence
+from datetime import timedelta
 from typing import Any
 
 from django.contrib.admin.models import LogEntry
@@ -8,6 +9,7 @@ from django.contrib.auth import SESSION_KEY
 from django.contrib.sessions.backends.db import SessionStore
 from django.contrib.sessions.models import Session
 from django.db.models import Model, Q
+from django.utils import timezone
 
 from courseware.accounts.models import User
 from courseware.assessments.models import Sitting, Team
@@ -39,6 +41,7 @@ WRITTEN: dict[type[Model], tuple[str, ...]] = {
     Conditions: ("assessment__course", "announcements"),
     Regrade: ("course", "title", "why", "notice"),
 }
+UNCOMMITTED = timedelta(minutes=1)  # how long a row may be written but not yet seen
 OF_TWO_ACCOUNTS = ("Merged ", "A code moved ")  # these entries give a name that is no longer known
 
 
@@ -71,10 +74,17 @@ def rewrite(names: Names, found: Rows) -> None:
                     one.update(**{column: value[:room] if room else value})
 
 
-def rewrite_audit(names: Names, course: int) -> None:
+def audited(names: Names, course: int) -> Q:
+    """The entries that name them, and any that this search may be too early to see."""
+    entries, recent = AuditEntry.objects.filter(course=course), timezone.now() - UNCOMMITTED
+    texts = entries.values_list("pk", "what", "why").iterator()
+    return Q(pk__in=[pk for pk, *row in texts if any(map(names.are_named, row))]) | Q(at__gt=recent)
+
+
+def rewrite_audit(names: Names, course: int, among_these: Q) -> None:
     """An entry about them loses its reason too, which may tell of an illness or a dispute."""
     entries = AuditEntry.objects.filter(course=course)
-    for pk, what, why in list(entries.values_list("pk", "what", "why")):
+    for pk, what, why in list(entries.filter(among_these).values_list("pk", "what", "why")):
         if names.are_named(what):
             told = f"Joined two accounts of {ERASED}" if what.startswith(OF_TWO_ACCOUNTS) else what
             entries.filter(pk=pk).update(what=names.without(told), why="")
@@ -140,8 +150,15 @@ def jobs(user: User, names: Names) -> Iterator[int]:
             yield pk
 
 
-def rewrite_job_errors(names: Names) -> None:
-    failed = Job.objects.filter(state=Job.State.FAILED)
-    for pk, error in list(failed.values_list("pk", "error")):
+def failed(names: Names) -> Q:
+    """As `audited`, for the errors of jobs."""
+    given_up, recent = Job.objects.filter(state=Job.State.FAILED), timezone.now() - UNCOMMITTED
+    naming = [pk for pk, error in given_up.values_list("pk", "error") if names.are_in(error)]
+    return Q(pk__in=naming) | Q(finished__gt=recent)
+
+
+def rewrite_job_errors(names: Names, among_these: Q) -> None:
+    given_up = Job.objects.filter(state=Job.State.FAILED)
+    for pk, error in list(given_up.filter(among_these).values_list("pk", "error")):
         if names.are_in(error):
-            failed.filter(pk=pk).update(error=error.partition(":")[0] + f": {ERASED}")
+            given_up.filter(pk=pk).update(error=error.partition(":")[0] + f": {ERASED}")

@@ -7,6 +7,7 @@ from typing import Any
 from django.db.models import Model, QuerySet
 
 from courseware.accounts.models import User
+from courseware.attempts.models import Answer, Slot
 from courseware.courses.models import Enrolment
 from courseware.marking.models import Rubric
 from courseware.privacy import sharing
@@ -35,7 +36,7 @@ class Plan:
         if not (new := set(ids) - self.going[model]):
             return
         self.going[model] |= new
-        for key in keys_to(model):
+        for key in (key for key in keys_to(model) if key.model is not Answer):
             found = among(key.model, new, key.attname)
             self._follow(
                 key, [row for rows in found for row in rows.values_list("pk", key.attname)]
@@ -54,6 +55,10 @@ class Plan:
             elif not (key.model is Rubric and pk in self.heirs):
                 own.append(pk)
         self.remove(key.model, own)
+
+    def answers(self) -> Iterator[QuerySet[Any]]:
+        """These go too. They are too many to list, and nothing hangs from them."""
+        return among(Answer, self.going[Slot], "slot")
 
     def held(self) -> list[tuple[Key, int, int]]:
         """The rows that need a stand-in."""

@@ -52,6 +52,7 @@ class Preview:
 def preview(user: User) -> Preview:
     plan = planning.plan(user)
     counts = {model._meta.label: len(ids) for model, ids in plan.going.items()}
+    counts["attempts.Answer"] = sum(rows.count() for rows in plan.answers())
     staying = Counter(
         SHARED[key.model._meta.label] if fate_of(key) is Fate.GOES else "What they did as staff"
         for key, _, _ in plan.held()

@@ -5,6 +5,7 @@ import tempfile
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from time import monotonic, sleep
 
 from django.apps import apps
 from django.db import connection, models
@@ -14,6 +15,7 @@ from courseware import files
 from courseware.privacy.names import Names
 
 DIGEST = re.compile("[0-9a-f]{64}")
+EMPTYING_SECONDS = 15  # less than one wait for a reader, during which nobody can write
 # Large and naming no file, or with no claim on those that they name. Every other column of text is
 # searched, so that a new one is too.
 UNSEARCHED = frozenset(
@@ -87,6 +89,9 @@ def compact() -> None:
             cursor.execute("VACUUM (ANALYZE)")
             return
         cursor.execute("VACUUM")
-        cursor.execute("PRAGMA wal_checkpoint(TRUNCATE)")
-        if cursor.fetchone()[0]:
-            raise StillRead("The database is being read, so its log could not be emptied.")
+        deadline = monotonic() + EMPTYING_SECONDS
+        # The writes that waited now copy the log back themselves, and SQLite won't wait for that.
+        while cursor.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]:
+            if monotonic() > deadline:
+                raise StillRead("The database is being read, so its log could not be emptied.")
+            sleep(0.05)

@@ -6,6 +6,7 @@ from django.utils import timezone
 from courseware import files
 from courseware.accounts.models import User
 from courseware.assessments.models import Team
+from courseware.attempts.models import Answer
 from courseware.gradebook.ledger import Ledger
 from courseware.grading.models import Submission
 from courseware.marking.models import Rubric, Verdict
@@ -33,6 +34,7 @@ def test_every_key_that_leads_to_a_person_has_a_fate():
             if relations.FATES.get(name) is relations.Fate.GOES and key.model not in models:
                 models.append(key.model)
     assert reached == set(relations.FATES), "Decide in privacy/relations.py, and in the export."
+    assert not list(relations.keys_to(Answer)), "Answers are deleted unlisted: see `Plan.answers`."
 
 
 def test_a_student_leaves_no_trace_and_nobody_elses_marks_or_files_change(world, erase, as_):
@@ -44,6 +46,8 @@ def test_a_student_leaves_no_trace_and_nobody_elses_marks_or_files_change(world,
     theirs = {result.predictions for s in me.submissions.all() for result in s.results.all()}
     shown = preview(me.user)
     assert dict(shown.going)["Submissions"] == 2
+    saves = Answer.objects.filter(slot__attempt__student=me).count()
+    assert dict(shown.going)["Saved answers"] == saves > 0
     assert dict(shown.staying) == {
         "Places in teams": 2,
         "Project files of their teams": 1,

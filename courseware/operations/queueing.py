@@ -25,7 +25,7 @@ class Line:
     waiting: int
     running: int
     retrying: int
-    oldest: float | None  # seconds, among those that could start now
+    oldest: float | None  # seconds, among those that wait, if only for another try
 
     @property
     def label(self) -> str:
@@ -62,7 +62,7 @@ def read(now: datetime) -> Queue:
             jobs=Count("id"),
             running=Count("id", filter=running),
             retrying=Count("id", filter=~running & Q(tries__gt=0)),
-            oldest=Min("created", filter=Q(free_at__lte=now)),
+            oldest=Min("created", filter=~running),
         )
         .order_by("priority", "kind")
     )

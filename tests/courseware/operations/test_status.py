@@ -69,6 +69,7 @@ def samples(client):
         (lambda: slot(broker_problem="Refused"), "The broker is not answering"),
         (lambda: (slot(), slot("two:1", version="2")), "Workers run different versions"),
         (lambda: (slot(), job(created=ago(90))), "Grading is falling behind"),
+        (lambda: (slot(), job(created=ago(90), free_at=ago(-9))), "Grading is falling behind"),
         (lambda: (slot(), job(created=ago(900), priority=Priority.BULK)), "All is well"),
         (lambda: (slot(), job(state="failed", finished=ago(5))), "1 job failed in the last hour"),
     ],

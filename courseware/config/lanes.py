@@ -29,6 +29,7 @@ LANES = re.compile(
     r"(?P<sitting>/(attempts|practice)/\d+/.|^/static/|^/healthz)"
     r"|(?P<password>^/sign-in/)|(?P<provider>^/oidc/)"
     r"|(?P<crowd>/(submit|progress|start)/$|/submissions(/\d+)?/?$|/attempts$)"
+    r"|(?P<export>^/teach/\d+/exports/.|^/(teach|api/v1/courses)/\d+/gradebook\.)"
 )
 
 

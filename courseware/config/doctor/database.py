@@ -15,7 +15,7 @@ from courseware.refusal import Refused
 
 START = "Start `heldout up`, `web` or `worker`"
 RESTORE = "Stop Heldout, keep the data folder as it is, and restore a backup into a new one."
-EACH = 7  # connections of a web process: five lanes, its heartbeat and its metrics
+EACH = 8  # connections of a web process: six lanes, its heartbeat and its metrics
 FEW_CONNECTIONS = 4 * EACH  # a web server opens most of its own only under load
 
 

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from django.db import transaction
+from django.utils import timezone
 
 from courseware import locks
 from courseware.assessments.listing import assessments_of
@@ -15,6 +16,7 @@ from courseware.gradebook.columns import Column, columns_of
 from courseware.gradebook.models import TypedMark
 from courseware.gradebook.reading import text_of
 from courseware.gradebook.typed import Typed, Value
+from courseware.prepared import insert
 from courseware.refusal import Refused
 
 MAX_REASON = 500
@@ -81,15 +83,18 @@ def enter(by: Enrolment, column: Column, changes: Sequence[Change], reason: str 
     if not (reason := reason.strip()) and not column.is_hand_entered:
         raise Refused("Give a reason for overriding an assessment's marks. Nothing was saved.")
     place = {"column_id" if column.is_hand_entered else "assessment_id": column.source.id}
-    TypedMark.objects.bulk_create(
+    now = timezone.now()
+    marks = (
         TypedMark(
             student_id=change.student.id,
             value="" if change.value is None else str(change.value),
             reason=reason,
+            at=now,
             by_id=by.user_id,
             **place,
         )
         for change in changes
     )
+    insert(*marks)
     audit.record(by, f"Typed marks for {column.title}: {_summary(changes, before)}", reason)
     return len(changes)

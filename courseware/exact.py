@@ -1,9 +1,9 @@
 """Values that read back exactly. Marks are fractions, so that thirds and sixths add up."""
 
 import json
+from collections.abc import Iterable
 from decimal import Decimal
 from fractions import Fraction
-from math import floor
 from typing import Any
 
 from django.db import models
@@ -43,5 +43,17 @@ class ExactJSONField(models.JSONField):
 
 def rounded(value: Fraction | Decimal | int, places: int = 2) -> Decimal:
     """Round half away from zero, as people do, and drop trailing zeros."""
-    units = floor(abs(Fraction(value)) * 10**places + Fraction(1, 2))
-    return Decimal(units if value >= 0 else -units) / Decimal(10) ** places
+    top, bottom = value.as_integer_ratio()
+    units = (2 * abs(top) * 10**places + bottom) // (2 * bottom)
+    return Decimal(units if top >= 0 else -units) / Decimal(10) ** places
+
+
+def summed(values: Iterable[Fraction]) -> Fraction:
+    """Several times as fast as `sum`, which makes a fraction at every step."""
+    top, bottom = 0, 1
+    for value in values:
+        over, under = value.as_integer_ratio()
+        if bottom % under:
+            top, bottom = top * under, bottom * under
+        top += over * (bottom // under)
+    return Fraction(top, bottom)

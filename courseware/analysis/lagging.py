@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from datetime import datetime
 from fractions import Fraction
-from statistics import mean
+from math import lcm
 from typing import Literal
 
 from courseware.analysis.findings import Lag
@@ -20,12 +20,26 @@ FALL = Fraction(1, 4)  # of the points, from the earlier marks to the recent one
 RECENT = 2  # marks, which need as many before them
 
 
+def _shares(cells: Sequence[Cell]) -> tuple[list[int], int]:
+    """Each mark's share of its points, over one denominator: whole numbers add far sooner."""
+    marks = [
+        (*mark.as_integer_ratio(), *cell.possible.as_integer_ratio())
+        for cell in cells
+        if (mark := cell.mark) is not None
+    ]
+    ratios = [(a * d, b * c) for a, b, c, d in marks if c]
+    unit = lcm(*{bottom for _, bottom in ratios})
+    return [top * (unit // bottom) for top, bottom in ratios], unit
+
+
 def lag(student: int, cells: Sequence[Cell]) -> Lag | None:
     """From a student's cells in teaching order. Excused and unmarked work says nothing."""
-    missed = sum(cell.state is State.MISSING for cell in cells)
-    shares = [
-        cell.mark / cell.possible for cell in cells if cell.mark is not None and cell.possible
-    ]
+    missed = [cell.state for cell in cells].count(State.MISSING)
+    shares, unit = _shares(cells)
+
+    def mean(some: list[int]) -> Fraction:
+        return Fraction(sum(some), len(some) * unit)
+
     reasons: list[Literal["missing", "low", "falling"]] = []
     if missed and missed >= MISSING * (missed + len(shares)):
         reasons.append("missing")

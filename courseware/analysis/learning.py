@@ -24,7 +24,6 @@ MAX_MISTAKES = 15
 
 
 class Seen(NamedTuple):
-    at: datetime
     question: int
     topic: str
     credit: float
@@ -52,14 +51,17 @@ def histories(course: Course) -> Histories:
     rows = list(_rows(course))
     versions = QuestionVersion.objects.filter(question__course=course)
     about = {pk: (q, topic) for pk, q, topic in versions.values_list("id", "question", "topic")}
-    number = cache(lambda text: float(Fraction(text)))
-    names = cache(lambda text: tuple(dict.fromkeys(json.loads(text))))
     skipped, found = set(course.skipped_topics), defaultdict(list)
+
+    @cache
+    def outcome(version: int, credit: str, made: str) -> Seen:
+        names = tuple(dict.fromkeys(json.loads(made)))
+        return Seen(*about[version], float(Fraction(credit)), names)
+
     for student, at, version, credit, made in rows:
-        question, topic = about[version]
-        if topic not in skipped:
-            found[student].append(Seen(at, question, topic, number(credit), names(made)))
-    return {student: sorted(history) for student, history in found.items()}
+        if (seen := outcome(version, credit, made)).topic not in skipped:
+            found[student].append((at, seen))
+    return {student: [seen for _, seen in sorted(dated)] for student, dated in found.items()}
 
 
 def _homes(course: Course) -> dict[str, tuple[str, Unit]]:
@@ -96,10 +98,8 @@ def topic_mastery(
     course: Course, seen: Histories
 ) -> tuple[tuple[Topic, ...], dict[int, tuple[int | None, ...]]]:
     """The topics that anyone has tried, and each student's mastery of them in per cent."""
-    levels = {
-        student: mastery.mastery(mastery.Evidence(s.question, s.topic, s.credit) for s in history)
-        for student, history in seen.items()
-    }
+    evidence = cache(lambda s: mastery.Evidence(s.question, s.topic, s.credit))
+    levels = {student: mastery.mastery(map(evidence, history)) for student, history in seen.items()}
     credits: dict[str, dict[int, list[float]]] = defaultdict(lambda: defaultdict(list))
     for student, history in seen.items():
         for answer in history:

@@ -13,11 +13,13 @@ from courseware.courses.models import Course
 from courseware.courses.names import Alphabetic
 from courseware.jobs.queue import Lease
 from courseware.jobs.registry import handler
+from courseware.uncollected import uncollected
 
 handler(term.ENROL)(term.enrol)
 handler(term.STUDY)(term.study)
 
 
+@uncollected()
 def _class(course: Course, now: datetime) -> findings.ClassFindings:
     behind, seen = lagging.behind(course, now), learning.histories(course)
     topics, mastery = learning.topic_mastery(course, seen)

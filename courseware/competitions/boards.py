@@ -5,11 +5,14 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import NamedTuple
 
+from django.db.models.expressions import RawSQL
+
 from courseware.assessments.models import Assessment
 from courseware.bank.models import Task
 from courseware.competitions.contenders import Contender, contenders
 from courseware.competitions.ranking import Place, ranked
 from courseware.grading.models import Result, Submission
+from courseware.uncollected import uncollected
 from grader.contract import Anchors, Score, TaskCard
 from grader.scoring.catalogue import METRICS, Metric
 
@@ -53,15 +56,16 @@ def _with_usual_interval(score: float, card: TaskCard, metric: Metric) -> Score:
 def _scores(submissions: Iterable[int], *sides: str) -> dict[str, list[tuple[int, Score]]]:
     """By side, from one reading, so that a regrade can't come between the two."""
     columns = (f"result__{side}_{end}" for side in sides for end in ("score", "low", "high"))
-    rows = list(
-        Submission.objects.filter(id__in=submissions).order_by().values_list("id", *columns)
-    )
+    # Django takes longer to prepare a class's ids than the database takes to look them up.
+    ids = RawSQL(",".join(f"{each:d}" for each in submissions) or "NULL", ())
+    rows = list(Submission.objects.filter(id__in=ids).order_by().values_list("id", *columns))
     return {
         side: [(row[0], Score(*row[at : at + 3])) for row in rows if row[at] is not None]
         for side, at in zip(sides, (1, 4), strict=False)
     }
 
 
+@uncollected()
 def board(assessment: Assessment, task: Task, private: bool, now: datetime) -> Board:
     """Without `private`, it reads nothing of the private rows."""
     assert task.current

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from datetime import datetime
 from fractions import Fraction
 from functools import partial
+from typing import cast
 
 from courseware.assessments.models import Assessment
 from courseware.assessments.timetable import FEW, Timetable
@@ -127,7 +128,7 @@ class Book:
         attempts = self._sat(assessment, student)
         if attempts and not attempts[-1].handed_in:
             return State.UNDER_WAY
-        if attempts or self.entries[student.id, assessment.id]:
+        if attempts or self.entries.get((student.id, assessment.id)):
             return State.WITHHELD
         window = self.timetable.current(assessment, student, self.now)
         return State.MISSING if window and window.has_ended(self.now) else State.NOT_YET
@@ -146,23 +147,18 @@ class Book:
 
     def computed(self, assessment: Assessment, student: Enrolment) -> Cell:
         """What the work earned, whatever staff typed."""
-        attempts = self._sat(assessment, student)
-        if not (self._lean and attempts) or assessment.task_items:
+        attempts = self._lean.get((student.id, assessment.id)) if self._lean else None
+        if not attempts or assessment.task_items:
             return self._reckon(assessment, student)
         # Much of a class has the same outcome in a quiz, and so the same cell.
-        outcome: Sequence[object] = attempts
+        outcome: object = attempts
         if assessment.policy.late:
-            outcome = [
-                (
-                    a.sitting_id,
-                    a.handed_in,
-                    a.share,
-                    a.waiting,
-                    self._penalty(assessment, student, a),
-                )
-                for a in attempts
-            ]
-        if (cell := self._reckoned.get(key := (assessment.id, *outcome))) is None:
+            lean = cast(Sequence[LeanAttempt], attempts)
+            outcome = tuple(
+                (a.sitting_id, a.state, a.stored_share, self._penalty(assessment, student, a))
+                for a in lean
+            )
+        if (cell := self._reckoned.get(key := (assessment.id, outcome))) is None:
             cell = self._reckoned[key] = self._reckon(assessment, student)
         return cell
 

@@ -22,6 +22,7 @@ from courseware.jobs.models import Job, Priority
 from courseware.jobs.queue import enqueue
 from courseware.prepared import insert
 from courseware.refusal import Refused
+from courseware.uncollected import uncollected
 
 JOB = "lock_finals"
 AT_ONCE = 300  # students whose marks one request may lock; more go to a worker
@@ -54,6 +55,7 @@ class Reckoning(NamedTuple):
     unfinished_too: bool
 
 
+@uncollected()
 def reckon(
     course: Course, students: Sequence[Enrolment], now: datetime, unfinished_too: bool
 ) -> Reckoning:

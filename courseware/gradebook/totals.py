@@ -8,9 +8,11 @@ of the share; a category that is wholly excused is left out, and the others are 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import cached_property
 from math import ceil, floor
+from operator import attrgetter
 
-from courseware.exact import rounded
+from courseware.exact import rounded, summed
 from courseware.gradebook.cells import ZERO, Cell, State
 from courseware.gradebook.dropping import best_share
 from grader.authoring.scheme import Category, Scheme
@@ -27,7 +29,7 @@ class Group:
     keys: tuple[str, ...]
     worth: Fraction  # what a full share gives, before any cap
 
-    @property
+    @cached_property
     def most(self) -> Fraction:
         return min(self.worth, Fraction(self.category.cap)) if self.category.cap else self.worth
 
@@ -55,7 +57,7 @@ class Subtotal:
     def cell(self) -> Cell:
         if self.share is None:
             return Cell(State.EXCUSED, self.group.most)
-        return _summed(self.states, self.group.most, self.points, self.provisional)
+        return _cell_of(self.states, self.group.most, self.points, self.provisional)
 
 
 @dataclass(frozen=True)
@@ -83,7 +85,7 @@ class Final:
     passed: bool | None = None  # None when the scheme has no threshold
 
 
-def _summed(
+def _cell_of(
     states: frozenset[State], possible: Fraction, earned: Fraction, provisional: bool
 ) -> Cell:
     if State.WAITING in states:
@@ -113,14 +115,15 @@ def groups_of(
 
 
 def maximum(groups: Sequence[Group]) -> Fraction:
-    return sum((group.most for group in groups if not group.category.bonus), ZERO)
+    return summed(group.most for group in groups if not group.category.bonus)
 
 
 def subtotal(group: Group, cells: Mapping[str, Cell]) -> Subtotal:
     category = group.category
-    carrying = {key: cell for key in group.keys if (cell := cells[key]).possible}
-    counted = {key: cell for key, cell in carrying.items() if cell.state is not State.EXCUSED}
-    states = frozenset(cell.state for cell in carrying.values())
+    carrying = counted = {key: cell for key in group.keys if (cell := cells[key]).possible}
+    states = frozenset([cell.state for cell in carrying.values()])
+    if State.EXCUSED in states:
+        counted = {key: cell for key, cell in carrying.items() if cell.state is not State.EXCUSED}
     if not carrying:
         states = frozenset({State.NOT_YET} if group.worth else ())
     if not counted:
@@ -131,8 +134,8 @@ def subtotal(group: Group, cells: Mapping[str, Cell]) -> Subtotal:
     if category.equal:
         marks = [(earned / possible, ONE) for earned, possible in marks]
     share, places = best_share(marks, category.drop_lowest)
-    dropped = frozenset(key for place, key in enumerate(counted) if place in places)
-    provisional = any(cell.provisional for cell in counted.values())
+    dropped = frozenset(map(list(counted).__getitem__, places))
+    provisional = any(map(attrgetter("provisional"), counted.values()))
     points = min(share * group.worth, group.most)
     return Subtotal(group, share, points, dropped, states, provisional)
 
@@ -140,13 +143,16 @@ def subtotal(group: Group, cells: Mapping[str, Cell]) -> Subtotal:
 def total(groups: Sequence[Group], cells: Mapping[str, Cell]) -> Total:
     parts = tuple(subtotal(group, cells) for group in groups)
     possible = maximum(groups)
-    reachable = maximum([part.group for part in parts if part.share is not None])
-    if possible and not reachable:
-        return Total(parts, Cell(State.EXCUSED, possible), ONE)
-    scale = possible / reachable if reachable else ONE
-    earned = sum((p.points * (1 if p.group.category.bonus else scale) for p in parts), ZERO)
+    scale, points = ONE, [part.points for part in parts]
+    if possible and any(part.share is None for part in parts):
+        reachable = maximum([part.group for part in parts if part.share is not None])
+        if not reachable:
+            return Total(parts, Cell(State.EXCUSED, possible), ONE)
+        scale = possible / reachable
+        points = [p.points * (1 if p.group.category.bonus else scale) for p in parts]
+    earned = summed(points)
     states = frozenset(state for part in parts for state in part.states)
-    cell = _summed(states, possible, earned, any(part.provisional for part in parts))
+    cell = _cell_of(states, possible, earned, any(part.provisional for part in parts))
     return Total(parts, cell, scale)
 
 

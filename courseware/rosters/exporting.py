@@ -6,7 +6,7 @@ strength of what a student typed. Everybody else is named first, with the reason
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from datetime import datetime
 from decimal import Decimal
 from fractions import Fraction
@@ -20,7 +20,7 @@ from courseware.gradebook.export import Heading
 from courseware.gradebook.sheets import Value
 from courseware.refusal import Refused
 from courseware.rosters import listed
-from courseware.rosters.entries import Entry
+from courseware.rosters.entries import FIELDS, Entry
 from courseware.rosters.headings import DETAILS, plain
 from courseware.rosters.models import Destination
 from courseware.rosters.systems.contract import Existing, Sheet, System
@@ -31,6 +31,7 @@ NEW, LEAVE_OUT = "new", "out"  # any other choice is the heading of an existing 
 @dataclass(frozen=True)
 class Register:
     key: str
+    people: list[Enrolment]  # matched or not
     matched: dict[int, Entry]  # by enrolment
     unmatched: list[tuple[Enrolment, str]]
 
@@ -38,12 +39,15 @@ class Register:
 def register(course: Course, system: System) -> Register:
     people = list(students(course))
     rows = listed.listings(course).filter(enrolment__in=students(course))
-    known = {row.enrolment_id: replace(row.entry, **row.keys.get(system.slug, {})) for row in rows}
+    known = {
+        enrolment: Entry(**dict(zip(FIELDS, latest, strict=True)) | keys.get(system.slug, {}))
+        for enrolment, keys, *latest in rows.values_list("enrolment", "keys", *FIELDS)
+    }
     counts = {
         key: Counter(getattr(e, key).casefold() for e in known.values()) for key in system.keys
     }
     best = max(system.keys, key=lambda key: len(counts[key].keys() - {""}))
-    result = Register(best, {}, [])
+    result = Register(best, people, {}, [])
     for student in people:
         entry = known.get(student.id)
         usable = system.keys if system.any_key else (best,)
@@ -84,9 +88,9 @@ def proposed(course: Course, system: System, columns: Sequence[Heading]) -> dict
     return choices
 
 
-def _value(cell: Cell, scale: Fraction, system: System, zero_for_missing: bool) -> Value:
+def _value(cell: Cell, scale: Fraction | None, system: System, zero_for_missing: bool) -> Value:
     if cell.mark is not None:
-        return export.written(cell) if scale == 1 else rounded(cell.mark * scale)
+        return export.written(cell) if scale is None else rounded(cell.mark * scale)
     if cell.state is State.MISSING and zero_for_missing:
         return Decimal(0)
     return system.excused if cell.state is State.EXCUSED else system.no_mark
@@ -127,10 +131,10 @@ def write(
     who = register(course, system)
     if not who.matched:
         raise Refused(f"No student has a key that {system.name} knows. Import its roster first.")
-    table = export.table(course, now)
+    table = export.table(course, now, who.people)
     targets = _targets(course, system, table.columns, choices)
     scales = {
-        at: most / own if (own := table.columns[at].possible) else Fraction(1)
+        at: most / own if (own := table.columns[at].possible) and own != most else None
         for at, (_, most) in targets.items()
     }
     rows = [

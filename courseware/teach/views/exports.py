@@ -15,6 +15,7 @@ from courseware.rosters.systems import SYSTEMS
 from courseware.teach.forms.rosters import ExportForm
 from courseware.ui.downloads import made_file
 from courseware.ui.forms import posted, refusals_on
+from courseware.uncollected import uncollected
 
 NAMED = 100  # of those left out
 
@@ -27,6 +28,7 @@ def exports(request: HttpRequest, me: Enrolment) -> HttpResponse:
 
 
 @staff
+@uncollected()
 def to_system(request: HttpRequest, me: Enrolment, system: str) -> HttpResponseBase:
     if (to := SYSTEMS.get(system)) is None:
         raise Http404

@@ -26,6 +26,7 @@ from courseware.teach.forms.gradebook import FinalsForm
 from courseware.ui.downloads import made_file
 from courseware.ui.forms import posted, refusals_on
 from courseware.ui.paging import page_of_people
+from courseware.uncollected import uncollected
 
 WRITERS = {"csv": sheets.as_csv, "xlsx": sheets.as_xlsx}
 TONES = {State.MISSING: " bad", State.WAITING: " busy", State.UNDER_WAY: " busy"}
@@ -81,6 +82,7 @@ def gradebook(request: HttpRequest, me: Enrolment) -> HttpResponse:
 
 
 @staff
+@uncollected()
 def download(request: HttpRequest, me: Enrolment, suffix: str) -> FileResponse:
     if suffix not in WRITERS:
         raise Http404

@@ -6,7 +6,7 @@ from contextlib import suppress
 from datetime import datetime
 from typing import Annotated, Any
 
-from django.http import Http404, HttpRequest
+from django.http import HttpRequest
 from django.http.response import HttpResponseBase
 from django.utils import timezone
 from ninja import Query
@@ -16,14 +16,14 @@ from courseware.api import exams
 from courseware.api.routing import call, token_of
 from courseware.api.shapes import Id, Page, Paging, Points, Reply, Slug, Times, times_of
 from courseware.assessments.listing import published
-from courseware.competitions import boards
 from courseware.courses.access import member
 from courseware.courses.models import Enrolment
 from courseware.grading import submitting
 from courseware.portal import workbench
 from courseware.portal.views import tasks as pages
+from courseware.portal.views.leaderboards import students_board
 from courseware.refusal import Refused
-from courseware.ui.leaderboards import Line, board_context
+from courseware.ui.leaderboards import Line
 from grader import contract
 from grader.grading import limits
 
@@ -170,13 +170,8 @@ def read_leaderboard(
     page: Annotated[int, Field(ge=1, le=1_000_000)] = 1,
 ) -> Leaderboard:
     """On the public rows until the private scores are released."""
-    now = timezone.now()
-    at = workbench.find_desk(me, slug, task, now)
-    if not workbench.has_leaderboard(at):
-        raise Http404
-    board = boards.board(at.assessment, at.task, workbench.private_released(at, now), now)
-    drawn = board_context(request, me, at.assessment, at.task, board, reveal=False)
-    here = drawn["page"]
+    drawn = students_board(request, me, slug, task)
+    board, here = drawn["board"], drawn["page"]
     return Leaderboard(
         items=[_place(line) for line in drawn["lines"] if page <= here.number],
         count=here.paginator.count,

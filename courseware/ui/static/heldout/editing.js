@@ -42,24 +42,36 @@ async function dress() {
   preview();
 }
 
+// A row that moved up keeps the focus on its arrow, so that it can go on rising.
+function nextControl(name, value) {
+  const [path, at] = value.split(":");
+  const group = document.getElementById(path);
+  if (!group) return null;
+  const rows = [...group.querySelectorAll(":scope > .row")];
+  const row = { up: rows[at - 1], remove: rows[at] }[name] ?? rows.at(-1) ?? group;
+  const arrow = name === "up" ? row.querySelector(":scope > .tools > [name=up]:enabled") : null;
+  return arrow ?? row.querySelector("textarea, select, summary, input:not([type=hidden]), button");
+}
+
 // If the server can't be reached, or the sign-in has expired, the form stays as it is.
 async function redraw(name, value, focusId) {
   const data = new FormData(form);
   data.append(name, value);
+  const focused = document.activeElement; // an inert form loses the focus
   form.inert = true;
   const text = await fetch(location.href, { method: "POST", body: data }).then((r) => r.text(), () => "");
   form.inert = false;
   const page = new DOMParser().parseFromString(text, "text/html");
   const drawn = page.querySelector("[data-editor]");
-  if (!drawn) return alert("That could not be done just now. What you typed is still here.");
+  if (!drawn) {
+    focused.focus();
+    return alert("That could not be done just now. What you typed is still here.");
+  }
   form.replaceChildren(...drawn.childNodes);
   document.querySelector("[data-redrawn]")?.replaceWith(page.querySelector("[data-redrawn]"));
   enhance(document);
   unsaved = true;
-  const group = document.getElementById(value.split(":")[0]);
-  const row = name === "add" ? [...group.querySelectorAll(":scope > .row")].at(-1) : group;
-  const first = row?.querySelector("textarea, select, summary, input:not([type=hidden]), button");
-  (first ?? document.getElementById(focusId) ?? form.querySelector(".primary")).focus();
+  (nextControl(name, value) ?? document.getElementById(focusId) ?? form.querySelector(".primary")).focus();
   form.querySelector("[role=alert]")?.scrollIntoView({ block: "center" });
   dress();
 }

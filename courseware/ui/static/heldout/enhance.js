@@ -1,4 +1,5 @@
 // Typesets maths, and shows times in the reader's own zone.
+import { watchOverflow } from "./scrolling.js";
 
 let katex;
 
@@ -38,5 +39,6 @@ function localise(root) {
 
 export function enhance(root) {
   localise(root);
+  watchOverflow(root);
   return typeset(root);
 }

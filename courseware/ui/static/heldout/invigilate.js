@@ -1,13 +1,12 @@
 // Keeps the live view fresh, without disturbing what the invigilator is typing.
+import { redrawPart } from "./place.js";
 import { ask, pause } from "./server.js";
 
 const REFRESH_MS = 5000;
 const freshness = document.querySelector("#freshness");
 
 function show(parts) {
-  const focused = document.activeElement.id;
-  for (const [id, html] of Object.entries(parts)) document.getElementById(id).innerHTML = html;
-  if (focused && document.activeElement.id !== focused) document.getElementById(focused)?.focus({ preventScroll: true });
+  for (const [id, html] of Object.entries(parts)) redrawPart(document.getElementById(id), html);
 }
 
 // A button that is replaced between the press and the release loses its click.

@@ -28,7 +28,7 @@ function shortcuts(form) {
     const typing = target.matches("textarea, input:not([type=checkbox])");
     const chord = event.ctrlKey || event.metaKey;
     if (typing && key === "Escape") return target.blur();
-    if (key === "Enter" ? !chord && (typing || target.matches("a, button")) : chord || typing) return;
+    if (key === "Enter" ? !chord && (typing || target.matches("a, button, summary")) : chord || typing) return;
     // On some keyboards the digits need Shift, so their place counts too.
     const chosen = targets.get(key === "Enter" ? key : key.toLowerCase()) ?? targets.get(event.code.replace("Digit", ""));
     if (key.toLowerCase() === "c") (target.closest("[data-out-of]") ?? form).querySelector("textarea").focus();

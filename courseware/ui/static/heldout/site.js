@@ -1,6 +1,7 @@
 // What every page does.
 import { enhance } from "./enhance.js";
 import { hasWaiting, Outbox } from "./outbox.js";
+import { keepPlace, resumePlace } from "./place.js";
 
 enhance(document);
 
@@ -11,8 +12,10 @@ document.addEventListener("submit", (event) => {
 
 document.querySelector("[data-print]")?.addEventListener("click", () => print());
 
-// A page that waits for a worker looks again until the work is done.
-if (document.querySelector("[data-refresh]")) setTimeout(() => location.reload(), 1500);
+if (document.querySelector("[data-refresh]")) import("./waiting.js");
+
+addEventListener("submit", (event) => event.defaultPrevented || keepPlace());
+resumePlace();
 
 // Answers that a closed tab left behind go from whichever page is opened next.
 if (!document.querySelector("[data-paper]") && hasWaiting()) new Outbox().adopt();

@@ -1,5 +1,6 @@
 // A task's page: the editor and its draft, submitting, and watching a submission until it is graded.
 import { enhance } from "./enhance.js";
+import { redrawPart } from "./place.js";
 import { ask, pause } from "./server.js";
 
 const form = document.querySelector("#workbench");
@@ -10,7 +11,8 @@ function show(reply) {
   for (const [id, html] of Object.entries(reply.parts)) {
     const part = document.getElementById(id);
     if (!part || part.shown === html) continue;
-    part.innerHTML = part.shown = html;
+    redrawPart(part, html);
+    part.shown = html;
     part.hidden = false;
     enhance(part);
   }

@@ -28,6 +28,8 @@ pytestmark = pytest.mark.slow
 
 PHONE, DESKTOP = {"width": 375, "height": 740}, {"width": 1280, "height": 860}
 END_TRANSITIONS = "document.getAnimations().forEach(a => a.transitionProperty && a.finish())"
+# axe judges no contrast over a gradient, such as the shadow at a table's edge.
+NO_SHADOWS = "document.querySelectorAll('.scroll').forEach(box => box.style.background = 'none')"
 # These answer with a file, JSON or a redirect. Any other address must show its page below.
 NOT_PAGES = """
     api_client api_schema erase_person flag hand_in healthz metrics oidc_confirm oidc_link
@@ -120,6 +122,7 @@ class Screen:
         page, self.response = self.page, response
         page.goto(f"http://localhost{response.wsgi_request.get_full_path()}")
         page.evaluate(Axe().axe_script)
+        page.evaluate(NO_SHADOWS)
         found = []
         for scheme, size in (("light", DESKTOP), ("dark", PHONE)):
             page.emulate_media(color_scheme=scheme)

@@ -34,6 +34,9 @@ class GateMiddleware:
         if length.isdecimal() and int(length) > settings.MAX_REQUEST_BYTES:
             limit = settings.MAX_REQUEST_BYTES // 1024**2
             return error_page(request, 413, "That is too large", f"The limit is {limit} MB.")
+        if not length and "HTTP_TRANSFER_ENCODING" in meta:  # Django would read it as empty
+            advice = "Nothing was changed. Send it with a Content-Length, and not in chunks."
+            return error_page(request, 411, "The request has no length", advice)
         if not request.path.startswith(settings.STATIC_URL):  # an outage's page needs its styles
             pulse.catch_up()
         return self.get_response(request)

@@ -1,5 +1,6 @@
 """Errors were stored as they were raised, and some were copied to rows that staff read."""
 
+from django.apps.registry import Apps
 from django.db import migrations
 from django.db.models import Value
 from django.db.models.functions import Replace
@@ -18,7 +19,7 @@ COPIES = {
 }
 
 
-def redact(apps, schema_editor):
+def redact(apps: Apps, schema_editor: object) -> None:
     raised = apps.get_model("jobs.Job").objects.filter(error__regex=r"^\w+: ")
     for raw in set(raised.values_list("error", flat=True)):
         if not raw.startswith(FOR_USERS) and (safe := of_job_error(raw)) != raw:

@@ -86,6 +86,12 @@ def test_a_large_body_is_refused_before_it_is_read(world, as_):
     assert "25 MB" in reply.text
 
 
+def test_a_body_sent_in_chunks_is_refused_and_not_taken_for_an_empty_one(db, client):
+    reply = client.post("/sign-in/", CONTENT_LENGTH="", HTTP_TRANSFER_ENCODING="chunked")
+    assert reply.status_code == 411
+    assert "Content-Length" in reply.text
+
+
 def test_the_rate_limit_stops_one_account_and_not_its_neighbour(world, as_, settings):
     settings.REQUESTS_A_MINUTE = 3
     client = as_(world.student)

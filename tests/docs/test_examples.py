@@ -8,22 +8,18 @@ import pytest
 from grader import Grader
 from tests.docs import manual, scenes
 from tests.docs.reader import Reader
-from tests.journeys.site import Site
+from tests.journeys import stocked
 
 
 @pytest.fixture(scope="module")
 def services(tmp_path_factory):
     """A sandbox and a site with the small course, each started when a page first wants it."""
     with ExitStack() as stack:
-
-        @cache
-        def site():
-            running = stack.enter_context(Site(tmp_path_factory.mktemp("site"), cluster=False))
-            running.python("from tests.courseware import cast; cast.create()")
-            running.wait_until_idle()
-            return running
-
-        yield cache(lambda: stack.enter_context(Grader())), site
+        site = stocked.small_course(tmp_path_factory, cluster=False)
+        yield (
+            cache(lambda: stack.enter_context(Grader())),
+            cache(lambda: stack.enter_context(site)),
+        )
 
 
 @pytest.mark.parametrize(

@@ -1,8 +1,6 @@
 """Fixtures for journeys through a real site in a real browser."""
 
 import os
-import shutil
-from contextlib import contextmanager
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -10,17 +8,20 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect, sync_playwright
 
-from tests.journeys.site import PASSWORD, Site
+from tests.journeys import stocked
+from tests.journeys.site import PASSWORD
 from tests.programs import program
 from tests.servers import ON_CLUSTER
 
 expect.set_options(timeout=30_000)
+# Chromium's engine without its windows takes far less CPU. On a cluster, the whole browser runs.
+SHELL = [] if ON_CLUSTER else ["chromium-headless-shell"]
 
 
 @pytest.fixture(scope="module")
 def browser():
     """For one module only: while Playwright runs, Django refuses queries in this thread."""
-    chromium = program("chromium", "chromium-browser", "google-chrome")
+    chromium = program(*SHELL, "chromium", "chromium-browser", "google-chrome")
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=chromium)
 
@@ -97,29 +98,8 @@ def inspect():
     return check
 
 
-@contextmanager
-def new_small_site(folder):
-    with Site(folder) as site:
-        site.python("from tests.courseware import cast; cast.create()")
-        site.wait_until_idle()
-        yield site
-
-
-@pytest.fixture(scope="session")
-def _small_data(tmp_path_factory):
-    """The data folder of a stopped site, so that it is migrated and stocked only once."""
-    with new_small_site(tmp_path_factory.mktemp("template")) as site:
-        pass
-    assert "Traceback" not in site.output, site.output
-    return site.data
-
-
 @pytest.fixture(scope="module")
-def small_site(request, tmp_path_factory):
+def small_site(tmp_path_factory):
     """A running site with the small course and the cast of tests/courseware/cast.py."""
-    folder = tmp_path_factory.mktemp("site")
-    if not ON_CLUSTER:
-        shutil.copytree(request.getfixturevalue("_small_data"), folder / "data")
-    with (new_small_site if ON_CLUSTER else Site)(folder) as site:
+    with stocked.small_course(tmp_path_factory) as site:
         yield site
-    assert "Traceback" not in site.output, site.output

@@ -3,10 +3,9 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.journeys.site import Site, eventually
+from tests.journeys import stocked
+from tests.journeys.site import eventually
 
-PLAYING = """SELECT id FROM jobs_job WHERE finished IS NULL
-    AND kind IN ('simulated_class', 'simulated_student', 'grade')"""
 WORK = """SELECT count(*) FROM {} AS w JOIN courses_enrolment AS e ON e.id = w.student_id
     JOIN accounts_user AS u ON u.id = e.user_id WHERE username = 'student'"""
 AGAIN = """
@@ -21,10 +20,8 @@ TABLES = ("attempts_attempt", "attempts_practiceanswer", "grading_submission")
 
 @pytest.fixture(scope="module")
 def site(tmp_path_factory):
-    with Site(tmp_path_factory.mktemp("demo"), "--demo") as running:
-        eventually(lambda: not running.rows(PLAYING), 900)
+    with stocked.demonstration(tmp_path_factory) as running:
         yield running
-    assert "Traceback" not in running.output, running.output
 
 
 def test_the_simulated_class_cannot_sign_in_and_leaves_the_visitor_a_clean_start(site):
@@ -84,5 +81,5 @@ def test_playing_the_class_again_doubles_nothing(site):
 
     before = counts()
     site.python(AGAIN)
-    eventually(lambda: not site.rows(PLAYING), 300)
+    eventually(lambda: not site.rows(stocked.PLAYING), 300)
     assert counts() == before

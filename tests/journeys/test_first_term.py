@@ -9,7 +9,8 @@ import pandas as pd
 import pytest
 from playwright.sync_api import expect
 
-from tests.journeys.site import ROOT, Site, eventually
+from tests.journeys import stocked
+from tests.journeys.site import ROOT, eventually
 
 TASKS = ROOT / "courseware/lectures/tasks"
 SLOW_MODEL = """
@@ -33,11 +34,8 @@ print(json.dumps([questions.solution(s.variant.parsed, s.seed).raw for s in slot
 
 @pytest.fixture(scope="module")
 def site(tmp_path_factory):
-    with Site(tmp_path_factory.mktemp("demo"), "--demo") as running:
-        unstocked = "SELECT id FROM bank_question WHERE current_id IS NULL"
-        eventually(lambda: not running.rows(unstocked), 300)
+    with stocked.demonstration(tmp_path_factory) as running:
         yield running
-    assert "Traceback" not in running.output, running.output
 
 
 def give(form, raw):

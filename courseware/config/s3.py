@@ -6,10 +6,11 @@ import tempfile
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
+from time import monotonic
 from typing import Any
 
 from botocore.config import Config
-from botocore.exceptions import BotoCoreError, ClientError
+from botocore.exceptions import BotoCoreError, ClientError, ConnectTimeoutError, ReadTimeoutError
 from botocore.handlers import add_expect_header
 from django.core.files import File
 from storages.backends.s3 import S3Storage
@@ -17,6 +18,8 @@ from storages.backends.s3 import S3Storage
 from courseware.files import StoreDown
 
 IN_MEMORY_BYTES = 16 * 1024**2
+READ_SECONDS = 10
+REST_SECONDS = 10  # after a silence, or each request in a lane would wait it out in turn
 
 
 class Bucket(S3Storage):  # type: ignore[misc]
@@ -25,12 +28,12 @@ class Bucket(S3Storage):  # type: ignore[misc]
     def __init__(self, **options: Any) -> None:
         patience = Config(
             connect_timeout=2,
-            read_timeout=10,
+            read_timeout=READ_SECONDS,
             retries={"total_max_attempts": 2},
             s3={"addressing_style": "path"},
             request_checksum_calculation="when_required",
         )
-        self._made_in = 0
+        self._made_in, self._resting_until = 0, 0.0
         super().__init__(client_config=patience, **options)
 
     def _create_session(self) -> Any:
@@ -47,6 +50,8 @@ class Bucket(S3Storage):  # type: ignore[misc]
 
     @contextmanager
     def _client(self) -> Iterator[Any]:
+        if monotonic() < self._resting_until:
+            raise StoreDown("The file store did not answer a moment ago.")
         try:
             yield self.connect()
         except ClientError as error:
@@ -57,6 +62,8 @@ class Bucket(S3Storage):  # type: ignore[misc]
                 raise OSError(f"The file store refused the file ({code}).") from None
             raise StoreDown(f"The file store answered {code}.") from None
         except BotoCoreError as error:
+            if isinstance(error, ConnectTimeoutError | ReadTimeoutError):
+                self._resting_until = monotonic() + REST_SECONDS
             raise StoreDown(f"The file store did not answer ({type(error).__name__}).") from None
 
     def _place(self, name: str) -> dict[str, str]:

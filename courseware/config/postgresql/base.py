@@ -33,8 +33,8 @@ class DatabaseWrapper(base.DatabaseWrapper):
         return psycopg.Cursor(self.connection)
 
     def is_usable(self) -> bool:
-        if self.connection is None or self.connection.closed:
-            return False
+        if self.connection is None or self.connection.closed or self.errors_occurred:
+            return False  # the error may be that of a kept plan, whose table has changed
         socket = select.poll()
         socket.register(self.connection.fileno(), select.POLLIN)
-        return not (self.errors_occurred or socket.poll(0)) or super().is_usable()
+        return not socket.poll(0) or super().is_usable()

@@ -7,6 +7,7 @@ from contextlib import closing
 from datetime import timedelta
 from types import SimpleNamespace
 
+import psycopg
 import pytest
 from django.db import DEFAULT_DB_ALIAS, Error, connection, connections, transaction
 from django.utils import timezone
@@ -110,7 +111,7 @@ def test_sqlite_out_of_room_is_an_outage_and_a_wrong_query_is_not(tmp_path):
         assert outage_of(database, *filling) is Outage.DISK
 
 
-def test_a_kept_connection_is_checked_without_a_query_and_replaced_after_a_restart():
+def test_a_kept_connection_is_checked_without_a_query_and_replaced_after_an_error_or_a_restart():
     def request():
         database.close_if_unusable_or_obsolete()
         with database.cursor() as cursor:
@@ -128,6 +129,20 @@ def test_a_kept_connection_is_checked_without_a_query_and_replaced_after_a_resta
             request()
             database.connection.pgconn.untrace()
         assert (server.folder / "trace").read_text().count("ReadyForQuery") == 1
+
+        def by_a_kept_plan():
+            database.close_if_unusable_or_obsolete()
+            with database.planning_once() as cursor:
+                return cursor.execute("SELECT a FROM changing").fetchall()
+
+        database.cursor().execute("CREATE TABLE changing AS SELECT 7 AS a")
+        assert [by_a_kept_plan() for _ in range(3)] == [[(7,)]] * 3
+        with psycopg.connect(server.url) as administrator:
+            administrator.execute("ALTER TABLE changing ALTER a TYPE bigint")
+        with pytest.raises(Error, match="cached plan"):
+            by_a_kept_plan()
+        assert by_a_kept_plan() == [(7,)]
+
         server.stop()
         server.start()
         assert request() == (1,)

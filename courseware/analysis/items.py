@@ -21,7 +21,9 @@ from courseware.attempts.models import Attempt, Slot
 from courseware.bank.models import Variant
 from courseware.courses import people
 from courseware.courses.models import Course, Role
+from courseware.exact import summed
 from courseware.gradebook.book import Book
+from courseware.uncollected import uncollected
 
 
 class Dealt(NamedTuple):
@@ -77,16 +79,18 @@ def _questions(attempts: QuerySet[Attempt], papers: list[list[Slot]]) -> list[Qu
     by_id = {variant.id: variant for variant in variants.prefetch_related("version__question")}
     dealt: dict[int, list[Dealt]] = defaultdict(list)
     for paper in papers:
-        earned, points = sum(slot.earned for slot in paper), sum(slot.points for slot in paper)
-        for slot in paper:
+        marks = [slot.earned for slot in paper]
+        earned, points = summed(marks), summed(slot.points for slot in paper)
+        for slot, own in zip(paper, marks, strict=True):
             others = points - slot.points
-            rest = float((earned - slot.earned) / others) if others else 0.0
+            rest = float((earned - own) / others) if others else 0.0
             variant = by_id[slot.variant_id]
             dealt[variant.version.question_id].append(Dealt(slot, variant, rest))
     found = map(_question, dealt.values())
     return sorted(found, key=lambda each: (not each.doubted, each.facility, each.slug))
 
 
+@uncollected()
 def analyse(course: Course, work: Assessment, now: datetime) -> AssessmentFindings:
     students = list(people.students(course))
     book = Book(course, [work], students, now, lean=True)

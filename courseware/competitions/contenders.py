@@ -32,7 +32,7 @@ def _penalties(
     """For an entrant's members, the least that any of them loses."""
     if not assessment.policy.late:
         return lambda members: no_penalty
-    people = students.in_bulk()
+    people = students.only("course", "time_factor").in_bulk()
     timetable = Timetable(assessment.course, [assessment], list(people.values()))
 
     def least(members: Sequence[int], at: datetime) -> Fraction:

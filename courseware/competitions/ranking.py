@@ -1,6 +1,7 @@
 """Putting scores in order, and saying which of them chance alone could swap. Pure rules."""
 
 from collections.abc import Iterable
+from operator import itemgetter
 from typing import NamedTuple
 
 from grader.contract import Score
@@ -20,7 +21,8 @@ def ranked(scores: Iterable[tuple[int, Score]], metric: Metric) -> list[Place]:
     A tie starts at the best score not yet in one, and takes in all that lie within that score's
     interval. It does not spread from neighbour to neighbour, which would tie a whole class.
     """
-    ordered = sorted(scores, key=lambda each: (metric.gain(0, each[1].value), each[0]))
+    ordered = sorted(scores, key=itemgetter(0))
+    ordered.sort(key=lambda each: metric.gain(0, each[1].value))  # floats sort sooner than pairs
     ties: list[list[tuple[int, Score]]] = []
     worst = 0.0
     for submission, score in ordered:

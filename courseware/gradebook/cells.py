@@ -71,8 +71,10 @@ def tasks_part(
 ) -> Part:
     waiting, parts = counting.unsettled(made), []
     for task, worth in points.items():
-        if entry := counting.counted((e for e in made if e.task == task), penalty):
-            public, final = worth * entry.share(penalty, False), worth * entry.share(penalty, True)
+        if entry := counting.counted([e for e in made if e.task == task], penalty):
+            public = final = worth * entry.share(penalty, False)
+            if entry.private_mark != entry.public_mark:
+                final = worth * entry.share(penalty, True)
             parts.append(Part(public, final, waiting, bool(penalty(entry.created)), True))
     return sum(parts[1:], parts[0]) if parts else Part(waiting=waiting)
 

@@ -82,11 +82,13 @@ def read_gradebook(request: HttpRequest, me: Enrolment, paging: Query[Paging]) -
     people, rest = paging.cut(students(me.course))
     table = export.table(me.course, timezone.now(), people)
     keys = [column.key for column in table.columns]
+    cells = {id(cell): cell for row in table.rows for cell in row.cells}  # many share one
+    marks = {identity: mark_of(cell) for identity, cell in cells.items()}
     rows = [
         Row.of(
             row,
             student=person_of(row.student),
-            marks=dict(zip(keys, map(mark_of, row.cells), strict=True)),
+            marks={key: marks[id(cell)] for key, cell in zip(keys, row.cells, strict=True)},
         )
         for row in table.rows
     ]

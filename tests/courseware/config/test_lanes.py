@@ -9,7 +9,8 @@ from django.urls import reverse
 from django.utils import timezone
 
 from courseware.arrival import ARRIVED
-from courseware.config.lanes import Lanes, lane_of
+from courseware.config.doctor.database import EACH
+from courseware.config.lanes import LANES, Lanes, lane_of
 from courseware.grading.models import Submission
 from tests.courseware import doing
 from tests.courseware.cast import STARTER
@@ -58,6 +59,10 @@ def echo(environ, start_response):
 )
 def test_each_kind_of_request_has_its_lane(name, arguments, lane):
     assert lane_of(reverse(name, args=arguments)) == lane
+
+
+def test_the_doctor_allows_a_connection_for_each_lane():
+    assert len([*LANES.groupindex, "other", "heartbeat", "metrics"]) == EACH
 
 
 def test_a_hand_in_never_overtakes_the_saves_before_it_nor_falls_behind_a_crowd():

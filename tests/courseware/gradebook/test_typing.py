@@ -4,11 +4,15 @@ import re
 from fractions import Fraction
 
 import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 from django.utils import timezone
 
+from courseware.accounts.models import User
 from courseware.attempts.marking import retotal
-from courseware.gradebook import export, reading
+from courseware.courses import people
+from courseware.gradebook import entering, export, reading
 from courseware.gradebook.cells import State
 from courseware.gradebook.models import HandColumn, TypedMark
 from courseware.refusal import Refused
@@ -134,3 +138,17 @@ def test_a_column_with_marks_is_neither_removed_nor_shrunk_below_them(world, des
     desk.type(world.key, world.student, "")
     client.post(url, {"remove": 1})
     assert world.key not in desk.account(world.student).cells
+
+
+def test_a_whole_class_is_typed_in_as_many_queries_as_two_students(world, desk):
+    users = User.objects.bulk_create(User(username=f"student{n}") for n in range(300))
+    people.enrol(world.course, users)
+    everyone, counts = list(people.students(world.course)), []
+    for key, students in (("quiz", everyone[:2]), ("lab", everyone)):
+        column, marks = desk.column(key), {s.id: Fraction(s.id % 12, 3) for s in students}
+        changes = [entering.Change(s, marks[s.id], 0) for s in students]
+        with CaptureQueriesContext(connection) as queries:
+            entering.enter(world.instructor, column, changes, "Sat on paper")
+        counts.append(len(queries))
+        assert {k: v.value for k, v in entering.standing(column, students).items()} == marks
+    assert counts[0] == counts[1]

@@ -2,15 +2,15 @@
 
 import csv
 import io
+import re
 from collections import UserString
 from collections.abc import Iterable, Sequence
 from decimal import Decimal
 
-from courseware.gradebook import workbook
-
 # A UserString is a key that is known to be harmless, and is written as it is.
 Value = str | UserString | Decimal | None
 Rows = Iterable[Sequence[Value]]
+NOT_IN_XML = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
 def _defused(text: str) -> str:
@@ -26,4 +26,18 @@ def as_csv(rows: Rows) -> bytes:
 
 def as_xlsx(rows: Rows) -> bytes:
     """Marks are real numbers here, so they survive a spreadsheet that uses a decimal comma."""
-    return workbook.write(rows)
+    from xlsxwriter import Workbook
+
+    out = io.BytesIO()
+    with Workbook(out, {"in_memory": True}) as book:
+        sheet = book.add_worksheet("Marks")
+        for down, row in enumerate(rows):
+            for across, value in enumerate(row):
+                if isinstance(value, Decimal | int | float):
+                    sheet.write_number(down, across, float(value))
+                elif value and (text := NOT_IN_XML.sub("", str(value))):
+                    if text.startswith("<r>"):  # which the library would take for its own markup
+                        sheet.write_rich_string(down, across, text[0], text[1], text[2:])
+                    else:
+                        sheet.write_string(down, across, text)
+    return out.getvalue()

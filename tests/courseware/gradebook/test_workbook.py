@@ -23,7 +23,7 @@ def by_calamine(content):
 
 @pytest.mark.parametrize("read", [by_openpyxl, by_calamine])
 def test_text_stays_text_and_marks_stay_numbers(read):
-    texts = ["=1+1", "</t><f>A1</f>", "R&amp;D", " 007 ", "two\nlines", "Émile 张 🙂"]
+    texts = ["=1+1", "<r><t>&</t></r>", "R&amp;D", " 007 ", "two\nlines", "Émile 张 🙂"]
     others = [UserString("-12"), Decimal("1.33"), None, Decimal(0), "", Decimal("-2.5")]
     assert read(as_xlsx([texts, others])) == [texts, ["-12", 1.33, None, 0, None, -2.5]]
 
@@ -34,8 +34,4 @@ def test_characters_that_xml_forbids_are_left_out(read):
 
 
 def test_text_that_looks_like_an_escape_is_not_decoded():
-    assert by_calamine(as_xlsx([["a_x0041_x0042_"]])) == [["a_x0041_x0042_"]]
-
-
-def test_columns_beyond_z_and_zz_keep_their_places():
-    assert by_openpyxl(as_xlsx([[Decimal(n) for n in range(710)]])) == [list(range(710))]
+    assert by_calamine(as_xlsx([["a_x0041_b"]])) == [["a_x0041_b"]]

@@ -162,6 +162,11 @@ def test_no_address_key_or_connection_reaches_a_submission_or_its_warm_parent(cl
             assert _tcp_sockets(pid) == set()
 
 
+def test_postgresql_compiles_none_of_our_queries(cluster):
+    ask = "from django.db import connection as c; print(c.cursor().execute('SHOW jit').fetchone())"
+    assert cluster.site.python(ask) == "('off',)\n"
+
+
 def test_a_worker_that_freezes_inside_a_transaction_loses_its_locks(cluster):
     said = cluster.site.python("""
 import psycopg

@@ -22,6 +22,11 @@ class DatabaseOperations(operations.DatabaseOperations):
 class DatabaseWrapper(base.DatabaseWrapper):
     ops_class = DatabaseOperations
 
+    def init_connection_state(self) -> None:
+        """On a wrong estimate the server would compile a small query, at many times its cost."""
+        super().init_connection_state()
+        self.connection.execute("SET jit = off")
+
     def planning_once(self) -> Any:
         """A cursor whose statements the server keeps, as planning costs more than running."""
         return self._cursor(PLANNING_ONCE)  # type: ignore[attr-defined]

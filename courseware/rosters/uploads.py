@@ -17,7 +17,8 @@ PREVIEW, IMPORT = "preview_roster", "import_roster"
 def _queue(upload: Upload, kind: str) -> None:
     upload.state = Upload.State.READING if kind == PREVIEW else Upload.State.IMPORTING
     upload.problem = ""
-    upload.job = enqueue(kind, upload.id, Priority.CONTENT, owner=upload.by.user_id)
+    # Somebody is watching, and a new course's tasks may take a minute to prepare.
+    upload.job = enqueue(kind, upload.id, Priority.HOMEWORK, owner=upload.by.user_id)
     upload.save()
 
 

@@ -6,7 +6,6 @@ froze or died can't finish a job that another has taken over, and a lost, late o
 changes nothing. A lapsed lease makes a job claimable again, exactly like a waiting one.
 """
 
-import gc
 import os
 import socket
 import time
@@ -24,6 +23,7 @@ from django.utils import timezone
 from courseware.jobs.models import Job, Priority
 from courseware.jobs.waking import wake
 from courseware.prepared import Prepared, update
+from courseware.uncollected import uncollected
 
 BUSY_SECONDS = 0.0005  # a free write lock is taken well within this
 MAX_REST_SECONDS = 0.4
@@ -95,12 +95,8 @@ def ahead_of(job: Job) -> int:
 @contextmanager
 def brief_transaction() -> Iterator[None]:
     """With no full garbage collection inside it, which would hold up every save."""
-    gc.disable()
-    try:
-        with transaction.atomic():
-            yield
-    finally:
-        gc.enable()
+    with uncollected(), transaction.atomic():
+        yield
 
 
 @dataclass(frozen=True)

@@ -15,7 +15,7 @@ from pathlib import Path
 from typing import NoReturn
 
 from grader.sandbox import wire
-from grader.sandbox.inside import fork, namespaces, seccomp
+from grader.sandbox.inside import fork, namespaces, pages, seccomp
 from grader.sandbox.inside.landlock import Landlock
 from grader.sandbox.inside.paths import View
 from grader.sandbox.settings import Settings, Walls
@@ -52,6 +52,7 @@ def _warm(settings: Settings, view: View, walls: Walls, folder: Path) -> fork.Pl
     )
     gc.collect()
     gc.freeze()  # or each fork's first collection would copy every page
+    pages.gather()
     return plan
 
 

@@ -73,7 +73,8 @@ class Result(AppendOnly):
     private_low = models.FloatField(null=True)
     private_high = models.FloatField(null=True)
     metrics = ExactJSONField(default=dict)
-    predictions = models.CharField(max_length=64, blank=True)
+    predictions = models.CharField(max_length=64, blank=True, help_text="The hash of their file.")
+    few_predictions = models.BinaryField(null=True, help_text="Or these, if too few for a file.")
 
     reached_hidden = models.BooleanField()
     data_hash = models.CharField(max_length=64, blank=True)

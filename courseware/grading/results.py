@@ -9,6 +9,8 @@ from grader import contract
 from grader.scoring import ladder, predictions
 from grader.scoring.catalogue import METRICS
 
+IN_ROW_BYTES = 4096  # up to this, a file would cost more to store than the predictions to score
+
 
 def _deciding(version: TaskVersion, public: contract.Standing) -> tuple[float | None, float | None]:
     """The public score of the deciding metric, and the same signed so that more is better."""
@@ -40,9 +42,10 @@ def _ranked_by(version: TaskVersion, graded: contract.Result) -> dict[str, objec
 
 
 def as_row(submission: Submission, version: TaskVersion, graded: contract.Result) -> Result:
-    """An unsaved row. Call it before the transaction, since it stores the predictions."""
+    """An unsaved row. Call it before the transaction, since it may store a file."""
     public, private = graded.report.public, graded.private
     score, merit = _deciding(version, public) if public else (None, None)
+    few = len(graded.predictions) <= IN_ROW_BYTES
     return Result(
         submission=submission,
         version=version,
@@ -54,7 +57,8 @@ def as_row(submission: Submission, version: TaskVersion, graded: contract.Result
         private_data=STANDINGS.dump_python(private, mode="json") if private else None,
         private_mark=private.mark if private else None,
         metrics=graded.metrics,
-        predictions=files.put(graded.predictions) if graded.predictions else "",
+        predictions="" if few else files.put(graded.predictions),
+        few_predictions=graded.predictions if few else None,
         reached_hidden=graded.reached_hidden,
         data_hash=graded.data_hash,
         libraries=graded.libraries,
@@ -70,7 +74,9 @@ def from_row(row: Result) -> contract.Result:
         seconds=row.seconds,
         metrics=row.metrics,
         private=row.private,
-        predictions=files.get(row.predictions) if row.predictions else b"",
+        predictions=files.get(row.predictions)
+        if row.predictions
+        else bytes(row.few_predictions or b""),
         data_hash=row.data_hash,
         libraries=row.libraries,
     )

@@ -7,9 +7,10 @@ from django.db import connection
 from django.urls import reverse
 from django.utils import timezone
 
+from courseware import files
 from courseware.assessments import declaring
 from courseware.bank import engine
-from courseware.grading import submitting
+from courseware.grading import results, submitting
 from courseware.grading.models import Submission
 from courseware.jobs.models import Job, Priority
 from courseware.jobs.runner import MAX_TRIES, drain
@@ -41,6 +42,15 @@ def test_a_result_records_what_it_was_graded_with(world):
     result = doing.submit(world.lab, world.student, REFERENCE).result
     assert (result.status, result.public_mark, result.private_mark) == ("scored", 1, 1)
     assert all([result.predictions, result.data_hash, result.libraries["scikit-learn"]])
+
+
+def test_predictions_come_back_the_same_from_a_row_and_from_a_file(world, monkeypatch):
+    in_file = doing.submit(world.lab, world.classmate, REFERENCE).result
+    stored = files.get(in_file.predictions)
+    monkeypatch.setattr(results, "IN_ROW_BYTES", len(stored))
+    in_row = doing.submit(world.lab, world.student, REFERENCE).result
+    assert (in_row.predictions, in_file.few_predictions) == ("", None)
+    assert [results.from_row(row).predictions for row in (in_row, in_file)] == [stored, stored]
 
 
 def test_the_best_on_public_rows_counts_unless_the_student_picks_until_the_deadline(world, wait):

@@ -7,6 +7,7 @@ with stand-in values, notes where they fall among its parameters, and from then 
 """
 
 from collections.abc import Callable, Sequence
+from datetime import UTC, datetime
 from functools import cache, cached_property
 from operator import attrgetter
 from typing import Any, Generic, NamedTuple, TypeAlias, TypeVar, cast
@@ -70,17 +71,31 @@ def _instances(compiler: Any) -> Callable[[list[Any]], Model]:
     return build
 
 
+def _stand_in(kind: type[int | str | datetime], n: int) -> Any:
+    number = STAND_IN + n
+    return datetime.fromtimestamp(number, UTC) if issubclass(kind, datetime) else kind(number)
+
+
+def _sent(value: Any) -> Any:
+    if isinstance(value, datetime):
+        return connections[DEFAULT_DB_ALIAS].ops.adapt_datetimefield_value(value)
+    return None if isinstance(value, int) and abs(value) > MAX_ID else value
+
+
 class Prepared(Generic[T]):
-    """`query` compares each argument for equality, and gives models or a plain `values_list`.
+    """`query` only compares its arguments with columns, and gives models or a plain `values_list`.
 
     With `shared`, the lock that it takes keeps out writers but not others like itself.
     """
 
     def __init__(
-        self, query: Callable[..., QuerySet[Any, T]], *types: type[int | str], shared: bool = False
+        self,
+        query: Callable[..., QuerySet[Any, T]],
+        *types: type[int | str | datetime],
+        shared: bool = False,
     ) -> None:
         self._query, self._shared = query, shared
-        self._stand_ins = [kind(STAND_IN + n) for n, kind in enumerate(types)]
+        self._stand_ins = [_stand_in(kind, n) for n, kind in enumerate(types)]
 
     @cached_property
     def _plan(self) -> _Plan:
@@ -88,14 +103,11 @@ class Prepared(Generic[T]):
         compiler = queryset.query.get_compiler(DEFAULT_DB_ALIAS)
         sql, parameters = compiler.as_sql()
         converters = compiler.get_converters([column for column, *_ in compiler.select])
+        stand_ins = list(map(_sent, self._stand_ins))
         return _Plan(
             sql.replace("FOR NO KEY UPDATE", "FOR SHARE") if self._shared else sql,
             list(parameters),
-            [
-                (n, self._stand_ins.index(p))
-                for n, p in enumerate(parameters)
-                if p in self._stand_ins
-            ],
+            [(n, stand_ins.index(p)) for n, p in enumerate(parameters) if p in stand_ins],
             [(n, step, column) for n, (steps, column) in converters.items() for step in steps],
             _instances(compiler) if queryset._iterable_class is ModelIterable else tuple,
         )
@@ -111,8 +123,7 @@ class Prepared(Generic[T]):
     def given(self, *values: Any) -> Statement:
         parameters = self._plan.parameters.copy()
         for place, which in self._plan.places:
-            value = values[which]
-            parameters[place] = None if isinstance(value, int) and abs(value) > MAX_ID else value
+            parameters[place] = _sent(values[which])
         return Statement(self._plan.sql, parameters, self._read)
 
     def __call__(self, *values: Any) -> list[T]:

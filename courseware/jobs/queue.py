@@ -12,12 +12,12 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
-from datetime import timedelta
+from datetime import datetime, timedelta
 from typing import Any
 
 from django.conf import settings
 from django.db import transaction
-from django.db.models import Count, F
+from django.db.models import Count, F, QuerySet
 from django.utils import timezone
 
 from courseware.jobs.models import Job, Priority
@@ -30,21 +30,33 @@ MAX_REST_SECONDS = 0.4
 OUTAGE_PAUSE_SECONDS = 10  # the longest that an outage puts a job off, each time
 
 
+def _counts(**which: object) -> QuerySet[Job, tuple[int]]:
+    by_priority = Job.objects.filter(**which).values("priority").annotate(count=Count("*"))
+    return by_priority.values_list("count")
+
+
+def _ready(now: datetime) -> QuerySet[Job]:
+    return Job.objects.filter(finished=None, free_at__lte=now)
+
+
+def _in_turn(now: datetime) -> QuerySet[Job]:
+    free = _ready(now).select_for_update(skip_locked=True, no_key=True)
+    return free.order_by("priority", "owner_served", "id")
+
+
 _last_turn = Prepared(
     lambda owner: Job.objects.filter(owner=owner).order_by("-id").values_list("owner_served")[:1],
     int,
 )
 _ahead = Prepared(
-    lambda priority, id: (
-        Job.objects.filter(
-            finished=None, state=Job.State.WAITING, priority__lte=priority, id__lt=id
-        )
-        .values("priority")
-        .annotate(count=Count("*"))
-        .values_list("count")
+    lambda priority, id: _counts(
+        finished=None, state=Job.State.WAITING, priority__lte=priority, id__lt=id
     ),
     *(int, int),
 )
+_ended = Prepared(lambda since: _counts(finished__gt=since), datetime)
+_any_ready = Prepared(lambda now: _ready(now).values_list("id")[:1], datetime)
+_next = Prepared(lambda now: _in_turn(now)[:1], datetime)
 _of_owner = Prepared(
     lambda owner: (
         Job.objects.filter(owner=owner, finished=None)
@@ -90,6 +102,11 @@ def enqueue_once(kind: str, subjects: list[int], priority: Priority) -> None:
 def ahead_of(job: Job) -> int:
     """Roughly how many jobs will start before this one."""
     return sum(count for (count,) in _ahead(job.priority, job.id))
+
+
+def pace_since(job: Job, now: datetime) -> timedelta:
+    """How long the queue has taken to move up by one, while this job has been in it."""
+    return (now - job.created) / (1 + sum(count for (count,) in _ended(job.created)))
 
 
 @contextmanager
@@ -151,12 +168,11 @@ class Lease:
 
 def claim(only: int | None = None, idle: bool = True) -> Lease | None:
     """Take the most urgent job, and among equals that of the user served least recently."""
-    unfinished = Job.objects.filter(finished=None).select_for_update(skip_locked=True, no_key=True)
-    ready = {"free_at__lte": timezone.now()} | ({} if only is None else {"id": only})
-    if idle and not Job.objects.filter(finished=None, **ready).exists():
+    now = timezone.now()
+    if idle and not _any_ready(now):
         return None  # without taking a lock
     with transaction.atomic():
-        job = unfinished.filter(**ready).order_by("priority", "owner_served", "id").first()
+        job = _next.first(now) if only is None else _in_turn(now).filter(id=only).first()
         if job is None:
             return None
         job.started = now = timezone.now()

@@ -24,7 +24,12 @@ from courseware.ui.results import result_context, worth_waiting_ms
 LISTED = 50  # of the latest submissions
 
 _submission = Prepared(
-    lambda id: Submission.objects.filter(id=id).select_related("job", "result"), int
+    lambda id: (
+        Submission.objects.filter(id=id)
+        .select_related("job", "result")
+        .defer("result__few_predictions")
+    ),
+    int,
 )
 _named = Prepared(
     lambda course, work, task: _set(
@@ -129,7 +134,7 @@ def progress_reply(
     course_id = submission.student.course_id
     private = bool(at and private_released(at, now))
     context = result_context(submission, course_id, private)
-    wait = worth_waiting_ms(context.get("ahead") or 0)
+    wait = worth_waiting_ms(submission, context.get("ahead") or 0, now)
     parts = {"result": render_to_string("ui/result.html", context)}
     if at:
         context = history_context(at, now, private)

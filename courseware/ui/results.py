@@ -1,15 +1,20 @@
 """A submission as ui/result.html draws it."""
 
+from datetime import datetime, timedelta
 from typing import Any
 
 from courseware import files
 from courseware.courses.models import Unit
 from courseware.grading import withholding
 from courseware.grading.models import Result, Submission
-from courseware.jobs.queue import ahead_of
+from courseware.jobs.queue import ahead_of, pace_since
 from courseware.ui import charts
 from grader.contract import Report, Standing
 from grader.grading.limits import code_text
+
+QUICKEST = timedelta(milliseconds=35)  # for each job ahead, until the queue has shown its pace
+TELLING = timedelta(seconds=1)  # which it has after this long
+LONGEST_WAIT = timedelta(seconds=8)
 
 
 def _standing(result: Result, standing: Standing) -> dict[str, Any]:
@@ -51,9 +56,12 @@ def result_context(submission: Submission, course_id: int, private: bool) -> dic
     }
 
 
-def worth_waiting_ms(ahead: int) -> int:
+def worth_waiting_ms(submission: Submission, ahead: int, now: datetime) -> int:
     """Before asking again. In a rush, those who ask too soon take the cores from the grading."""
-    return min(8000, 35 * ahead)
+    job, pace = submission.job, QUICKEST
+    if ahead and job and now - job.created > TELLING:
+        pace = pace_since(job, now)
+    return min(LONGEST_WAIT, pace * ahead) // timedelta(milliseconds=1)
 
 
 def code_of(submission: Submission) -> str:

@@ -123,7 +123,7 @@ def _submission(me: Enrolment, submission: models.Submission) -> Submission:
         label=tags.STATUSES[submission.state][0],
         done=at is not None,
         ahead=ahead,
-        wait_ms=worth_waiting_ms(ahead),
+        wait_ms=worth_waiting_ms(submission, ahead, now),
         report=shown.get("report"),
         held=shown.get("held", False),
         private=private["standing"] if private else None,

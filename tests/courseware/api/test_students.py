@@ -149,6 +149,19 @@ def test_the_opening_the_deadline_and_the_quota_hold_but_a_resend_still_finds_it
     assert world.student.submissions.count() == 1
 
 
+def test_the_wait_follows_the_pace_at_which_the_queue_has_moved(world, time_machine):
+    time_machine.move_to(timezone.now(), tick=False)
+    for _ in range(3):
+        ok(Caller(world.classmate).send(STARTER))
+    api = Caller(world.student)
+    address = f"submissions/{ok(api.send(STARTER))['id']}"
+    time_machine.shift(3)
+    drain(world.classmate.submissions.first().job_id)
+    assert api.read(address)["wait_ms"] == 2 * 1500  # two ahead, and a second job in hand at 3 s
+    time_machine.shift(60)
+    assert api.read(address)["wait_ms"] == 8000
+
+
 def test_a_waiting_submission_says_how_long_to_wait(world):
     ok(Caller(world.classmate).send(STARTER))
     api = Caller(world.student)

@@ -1,9 +1,11 @@
+from datetime import datetime, timedelta
 from fractions import Fraction
+from zoneinfo import ZoneInfo
 
 import pytest
 from django.forms.models import model_to_dict
 
-from courseware.attempts.models import Event, Slot
+from courseware.attempts.models import Attempt, Event, Slot
 from courseware.prepared import Prepared, insert, together, update, updating
 from tests.courseware import doing
 
@@ -24,6 +26,13 @@ def test_a_prepared_query_gives_what_the_orm_gives_for_each_set_of_values(world)
                 assert model_to_dict(ours.attempt) == model_to_dict(theirs.attempt)
                 assert ours.attempt.student == attempt.student
     assert prepared(10**30, "blank") == []
+
+
+def test_a_prepared_query_compares_times_to_the_microsecond_in_any_zone(world):
+    attempt = doing.start(world.quiz, world.student)
+    begun = Prepared(lambda by: Attempt.objects.filter(started__lte=by), datetime)
+    at = attempt.started.astimezone(ZoneInfo("Asia/Tokyo"))
+    assert (begun(at), begun(at - timedelta(microseconds=1))) == ([attempt], [])
 
 
 def test_prepared_writes_store_what_the_orm_reads_back(world):

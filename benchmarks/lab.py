@@ -72,7 +72,5 @@ def running_lab(deployment, workload, students, *options):
         with Scene(site, "lab_scene") as scene:
             lab = Lab(site, scene("lab", workload, students), WORKLOADS[workload])
             site.wait_until_idle()
-        if site.servers:
-            site.servers.store.settle()
         yield lab
         lab.check_scores()

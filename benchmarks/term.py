@@ -120,7 +120,9 @@ def measure(options):
         if options.cluster:
             from tests.servers import Cluster
 
-            addresses = stack.enter_context(Cluster()).env
+            servers = stack.enter_context(Cluster())
+            servers.store.settle()
+            addresses = servers.env
         start_site(folder, addresses)
         from courseware.bank import engine
 

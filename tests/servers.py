@@ -138,8 +138,8 @@ class Redis(Server):
 class ObjectStore(Server):
     """SeaweedFS, with one bucket.
 
-    After its first write it holds back the rest until it is 15 seconds old. A site's start hides
-    most of that. A test that counts or times requests calls `settle` first.
+    After its first write it holds back the rest until it is 15 seconds old, and may fail them.
+    `settle` waits that out, so call it after whatever else has to start.
     """
 
     bucket = "heldout"

@@ -12,6 +12,7 @@ from tests.servers import Cluster
 @pytest.fixture(scope="session")
 def cluster():
     with Cluster() as servers:
+        servers.store.settle()
         yield servers
 
 

@@ -61,6 +61,8 @@ class Site:
                 self.env |= stack.enter_context(self.servers).env
             stack.callback(self.stop)
             self.start()
+            if self.servers:
+                self.servers.store.settle()
             self._running = stack.pop_all()
         return self
 

@@ -80,6 +80,7 @@ def cluster(tmp_path_factory):
             webs[-1].url = f"http://127.0.0.1:{port}"
         worker = stack.enter_context(machine(folder / "worker", site.env, "worker", "--slots=2"))
         eventually(lambda: all(map(serves, webs)), 300)
+        servers.store.settle()
         site.python("from tests.courseware import cast; cast.create()")
         site.wait_until_idle()
         yield SimpleNamespace(servers=servers, site=site, webs=webs, worker=worker)

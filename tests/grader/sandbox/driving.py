@@ -72,6 +72,6 @@ def running(pid):
 
 def eventually(condition):
     deadline = time.monotonic() + 30
-    while not condition() and time.monotonic() < deadline:
+    while not (seen := condition()) and time.monotonic() < deadline:
         time.sleep(0.01)
-    return condition()
+    return seen

@@ -104,10 +104,13 @@ def test_a_death_above_the_run_is_our_failure_and_the_next_run_works(walls, gene
 @pytest.mark.parametrize("generation", [0, 1, 2], ids=["keeper", "parent", "spare"])
 def test_a_death_while_idle_costs_no_run(generation):
     with new_sandbox() as sandbox:
+
+        def idle():
+            found = family(sandbox.pid)
+            return len(found) == 3 and all(map(running, found)) and found
+
         run(sandbox, "")
-        assert eventually(lambda: len(family(sandbox.pid)) == 3)
-        eventually(lambda: all(map(running, family(sandbox.pid))))
-        victim = family(sandbox.pid)[generation]
+        victim = eventually(idle)[generation]
         os.kill(victim, signal.SIGKILL)
         assert eventually(lambda: not running(victim))
         assert run(sandbox, "result = 1") == 1

@@ -8,6 +8,7 @@ from django.db.models.functions import Replace
 from courseware.redaction import of_job_error
 
 FOR_USERS = ("Refused: ", "AuthorError: ")
+SOUGHT = 1000  # characters at the end of an error: SQLite refuses a long pattern
 COPIES = {
     "jobs.Job": "error",
     "bank.QuestionVersion": "error",
@@ -24,7 +25,8 @@ def redact(apps: Apps, schema_editor: object) -> None:
     for raw in set(raised.values_list("error", flat=True)):
         if not raw.startswith(FOR_USERS) and (safe := of_job_error(raw)) != raw:
             for model, column in COPIES.items():
-                rows = apps.get_model(model).objects.filter(**{f"{column}__endswith": raw})
+                ending = {f"{column}__endswith": raw[-SOUGHT:]}
+                rows = apps.get_model(model).objects.filter(**ending)
                 rows.update(**{column: Replace(column, Value(raw), Value(safe))})
 
 

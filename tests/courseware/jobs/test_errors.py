@@ -57,9 +57,10 @@ def test_the_audit_trail_tells_why_but_holds_no_value(world, monkeypatch, time_m
     assert entry.why == "ValueError: The cell [hidden] is not a number"
 
 
-def test_an_upgrade_redacts_the_errors_that_were_stored_whole(world):
+@pytest.mark.parametrize("length", [1, 10_000], ids=["short", "longer than a pattern may be"])
+def test_an_upgrade_redacts_the_errors_that_were_stored_whole(world, length):
     kept = ["Refused: Week 3 has no questions.", "Its worker stopped every time that it ran."]
-    for error in ["KeyError: 'my answer'", *kept]:
+    for error in ["KeyError: " + "'my answer'" * length, *kept]:
         Job.objects.create(kind="old", subject=1, priority=Priority.BULK, error=error)
         AuditEntry.objects.create(course=world.course, what="Old", why=error)
     import_module("courseware.operations.migrations.0002_redact_job_errors").redact(apps, None)

@@ -36,8 +36,5 @@ def as_xlsx(rows: Rows) -> bytes:
                 if isinstance(value, Decimal | int | float):
                     sheet.write_number(down, across, float(value))
                 elif value and (text := NOT_IN_XML.sub("", str(value))):
-                    if text.startswith("<r>"):  # which the library would take for its own markup
-                        sheet.write_rich_string(down, across, text[0], text[1], text[2:])
-                    else:
-                        sheet.write_string(down, across, text)
+                    sheet.write_string(down, across, text)
     return out.getvalue()

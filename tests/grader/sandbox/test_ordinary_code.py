@@ -1,11 +1,13 @@
 """What data-science code does every day must work inside."""
 
+import re
+import tomllib
 from textwrap import dedent
 
 import pytest
 
 from grader.contract import Limits
-from tests.grader.sandbox.driving import new_sandbox, run
+from tests.grader.sandbox.driving import CHECKOUT, new_sandbox, run
 
 CASES = {
     "threads": (
@@ -112,6 +114,13 @@ def test_ordinary_code_works_without_a_warning(warm, case):
     code, expected = CASES[case]
     strict = "import warnings; warnings.simplefilter('error', UserWarning)\n"
     assert run(warm, strict + dedent(code)) == expected
+
+
+def test_workbooks_are_read_by_a_library_that_every_site_installs(warm):
+    code = dedent(CASES["spreadsheets"][0]) + "result = pd.ExcelFile('a.xlsx').engine"
+    needed = tomllib.loads((CHECKOUT / "pyproject.toml").read_text())["project"]["dependencies"]
+    names = [re.split("[<>=]", each)[0].removeprefix("python-") for each in needed]
+    assert run(warm, code) in names
 
 
 def test_the_parents_libraries_are_not_charged_as_memory(warm):

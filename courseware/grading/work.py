@@ -58,9 +58,9 @@ def _set_aside(job: Job) -> None:
 def grade(lease: Lease) -> None:
     submission, version = _load(lease.job)
     mode = Mode.CHECK if submission.is_check else Mode.GUARDED
-    prepared = engine.prepared(version.prepared)
-    engine.grader().sandbox.hurried = timezone.now() - lease.job.created > QUEUEING
-    graded = engine.grader().grade(prepared, submission.name, files.get(submission.file), mode)
+    prepared, grader = engine.prepared(version.prepared), engine.grader()
+    with grader.sandbox.hurried(timezone.now() - lease.job.created > QUEUEING):
+        graded = grader.grade(prepared, submission.name, files.get(submission.file), mode)
     if graded.status is Status.PLATFORM_ERROR:
         raise GraderFailed(graded.report.message)
     row = results.as_row(submission, version, graded)

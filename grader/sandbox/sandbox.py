@@ -28,8 +28,6 @@ class Sandbox:
     `readable` besides; `hidden` paths are not. Left out, `walls` is all that the host offers.
     """
 
-    hurried = False  # set it while runs are queueing: a fork then has no idle time to rehearse in
-
     def __init__(
         self,
         warm: str | None = None,
@@ -53,6 +51,7 @@ class Sandbox:
         self._lock = threading.RLock()
         self._parent: WarmParent | None = None
         self._watchers: list[threading.Thread] = []
+        self._hurried = False
 
     def __enter__(self) -> Self:
         return self
@@ -74,6 +73,15 @@ class Sandbox:
     def pid(self) -> int | None:
         """The process from which all the sandbox's others descend, while there is one."""
         return self._parent.pid if self._parent else None
+
+    @contextmanager
+    def hurried(self, queueing: bool = True) -> Iterator[None]:
+        """While runs are queueing, a fork has no idle time to rehearse in."""
+        self._hurried = queueing
+        try:
+            yield
+        finally:
+            self._hurried = False
 
     @contextmanager
     def fork(
@@ -148,5 +156,5 @@ class Sandbox:
         with self._lock:
             self._watchers = [*filter(threading.Thread.is_alive, self._watchers), child.watcher]
             parent.served = True
-            parent.order(rehearsing=not self.hurried)
+            parent.order(rehearsing=not self._hurried)
         return child

@@ -56,10 +56,12 @@ def test_each_fork_rehearses_once():
             assert run(sandbox, "import guest; result = guest.REHEARSED == [os.getpid()]")
 
 
-def test_a_fork_that_is_ordered_in_a_hurry_does_not_rehearse():
+def test_only_a_fork_that_is_ordered_in_a_hurry_does_not_rehearse():
+    code = "import guest; result = len(guest.REHEARSED)"
     with new_sandbox(rehearse="guest:rehearse") as sandbox:
-        sandbox.hurried = True
-        assert run(sandbox, "import guest; result = len(guest.REHEARSED)") == 0
+        with sandbox.hurried():
+            assert run(sandbox, code) == 0
+        assert [run(sandbox, code) for _ in range(2)] == [0, 1]  # each run orders the next's fork
 
 
 def test_closing_leaves_no_process_and_no_file(walls, temporary):

@@ -68,6 +68,14 @@ def _token(given: str, address: str) -> str:
     return token
 
 
+def _insecure(address: str, error: Exception) -> str:
+    cause = re.search(r"\[SSL[^]]*\] ([^(]*[^( ])", str(error))
+    return (
+        f"No secure connection to {address} ({cause[1] if cause else error}). Your token was not "
+        "sent. If the site's address starts with http://, give it in full."
+    )
+
+
 class Site:
     def __init__(self, address: str | None, token: str | None, allow_http: bool) -> None:
         import requests  # slow to import, and not needed for `--help`
@@ -101,7 +109,7 @@ class Site:
                     method, url, timeout=TIMEOUT, allow_redirects=False, **options
                 )
             except requests.exceptions.SSLError as error:
-                raise Problem(f"No secure connection to {self.address}: {error}") from None
+                raise Problem(_insecure(self.address, error)) from None
             except requests.RequestException as error:
                 cause = type(error).__name__
             else:

@@ -106,6 +106,14 @@ def test_the_token_follows_no_redirect_and_meets_no_proxy(serve, submit, monkeyp
     assert (heard[0][0]["Authorization"], overheard) == (f"Bearer {TOKEN}", [])
 
 
+def test_a_plain_site_named_without_its_scheme_is_explained(serve, submit, monkeypatch):
+    monkeypatch.setenv("no_proxy", "127.0.0.1")
+    address, heard = serve()
+    with pytest.raises(heldout.Problem, match=r"\([a-z ]+\)\. Your token .* starts with http://"):
+        submit(address.removeprefix("http://"))
+    assert heard == []
+
+
 class Sent(Exception):
     pass
 

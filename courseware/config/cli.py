@@ -61,6 +61,12 @@ def called_verb(argv: list[str]) -> str | None:
     return next((word for before, word in pairs if before != "--data" and word[:1] != "-"), None)
 
 
+def _in_words(error: Exception) -> str:
+    if isinstance(error, OSError) and error.filename and not error.filename2:
+        return f"{error.filename}: {error.strerror}."
+    return str(error)
+
+
 def main(argv: list[str] | None = None) -> int:
     argv = sys.argv[1:] if argv is None else argv
     args = _parser(called_verb(argv)).parse_args(argv)
@@ -70,7 +76,7 @@ def main(argv: list[str] | None = None) -> int:
     try:
         return int(args.run(args))
     except (Refused, OSError) as error:
-        print(f"heldout: {error}", file=sys.stderr)
+        print(f"heldout: {_in_words(error)}", file=sys.stderr)
         return 1
     except KeyboardInterrupt:
         return 130

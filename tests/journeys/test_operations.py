@@ -82,6 +82,10 @@ def test_an_administrator_reads_the_status_and_erases_a_student(site, visit, ins
 
     site.heldout("person", CANARY.upper(), "--export", tmp_path / "copy.zip")
     assert CANARY.encode() in zipfile.ZipFile(tmp_path / "copy.zip").read("data.json")
+    astray = tmp_path / "no-folder" / "copy.zip"
+    command = [*site.command, "person", CANARY, "--export", astray]
+    refused = subprocess.run(command, env=site.env, text=True, capture_output=True)
+    assert refused.stderr.endswith(f"heldout: {astray}: No such file or directory.\n")
     command = [*site.command, "person", CANARY, "--erase"]
     asked = subprocess.run(command, env=site.env, text=True, input="", capture_output=True)
     assert (asked.returncode, "1  Submissions" in asked.stdout) == (1, True)

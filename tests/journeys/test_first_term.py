@@ -127,6 +127,9 @@ def test_a_student_takes_quizzes_and_has_models_graded_and_the_instructor_sees_i
     expect(result.get_by_text("Provisional mark")).to_be_visible(timeout=120_000)
     assert student.evaluate("states") == ["waiting", "running", "scored"]
     expect(result.locator("dt")).to_have_text(["Provisional mark", "MSE", "R²"])
+    result.get_by_text("Residuals as numbers").click()
+    counts = result.locator(".figures td.number").all_inner_texts()
+    expect(result).to_contain_text(f"On {sum(map(int, counts))} public rows")
 
     write_code(student, "import pandas as pd\n\npd.read_csv('train.csv')['no_such_column']\n")
     student.get_by_role("button", name="Submit").click()
@@ -204,6 +207,31 @@ def test_practice_explains_a_wrong_answer_at_once(site, visit, inspect):
     inspect(student, "practice")
     student.get_by_role("button", name="Review my weak topics").click()
     expect(student.get_by_role("button", name="Check my answer")).to_be_visible()
+
+
+def test_a_table_that_does_not_fit_says_that_there_is_more(site, visit):
+    student = visit(site, "student", site.passwords["student"])
+    student.goto("/c/1/")
+    student.get_by_role("link", name="Classification metrics", exact=True).first.click()
+    table = student.locator(".prose table").first
+    below = "table => getComputedStyle(table, '::after').content"
+    assert table.evaluate(below) == "none"
+    table.evaluate("table => table.style.maxWidth = '3rem'")
+    expect(table).to_have_attribute("tabindex", "0")
+    assert "Scroll sideways" in table.evaluate(below)
+
+
+def test_a_reader_in_another_zone_sees_a_deadline_in_both(site, visit):
+    for zone, shown in (
+        ("UTC", r"18:00 UTC$"),
+        ("Asia/Tokyo", r"03:00 .*Course time: .*18:00 UTC$"),
+    ):
+        student = visit(site, "student", site.passwords["student"], timezone_id=zone)
+        student.goto("/c/1/a/regression-metrics-quiz/")
+        closes = student.locator("dt:text-is('Closes') + dd")
+        expect(closes.locator("time[title]")).to_be_visible()
+        expect(closes).to_have_text(re.compile(shown))
+        expect(closes.locator(".hint")).to_have_count(int(zone != "UTC"))
 
 
 def test_an_instructor_creates_a_course_and_students_get_in_by_code(site, visit, inspect):

@@ -151,6 +151,11 @@ def test_a_spreadsheet_becomes_a_task(at):
     keys = at("/teach/1/new-task/")
     keys.choose_file("Spreadsheet", "churn.csv", csv(customers()))
     keys.send("Upload")
+    counts = keys.page.locator(".counts").first
+    keys.reach(keys.named("checkbox", "counts"))
+    expect(counts).to_be_hidden()
+    keys.page.keyboard.press("Space")
+    expect(counts).to_be_visible()
     keys.reach(keys.named("radio", "status"))
     check(keys)
     keys.send("Continue")

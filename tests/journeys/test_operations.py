@@ -73,6 +73,11 @@ def test_an_administrator_reads_the_status_and_erases_a_student(site, visit, ins
     expect(page.get_by_text("Sandbox works")).to_be_visible(timeout=120_000)
     expect(page.get_by_text("1 job failed in the last hour")).to_be_visible()
     assert "secret-" not in page.content()
+    page.get_by_text("Waits as numbers").click()
+    page.get_by_role("heading", level=1).click()
+    page.locator("#waits figure").evaluate("figure => figure.id = 'stale'")
+    expect(page.locator("#stale")).to_have_count(0)  # it has been refreshed
+    expect(page.get_by_role("columnheader", name="Minutes ago")).to_be_visible()
     inspect(page, "status")
     teacher = visit(site, "instructor")
     teacher.goto("/status/c/1/")

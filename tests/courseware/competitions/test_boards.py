@@ -102,6 +102,6 @@ def test_close_scores_are_shown_as_a_tie_from_the_same_queries_for_any_class(wor
         with CaptureQueriesContext(connection) as queries:
             page = client.get(cup.url("leaderboard"))
         counts.append(len(queries))
-    assert [row.split()[:2] for row in table(page)[:2]] == [["1", "=1"], ["2", "=1"]]
+    assert [row.split()[:2] for row in table(page)[:2]] == [["1", "=1–2"], ["2", "=1–2"]]
     assert "=" not in table(page)[-1]
     assert counts[1] <= counts[0]

@@ -16,6 +16,7 @@ async function refresh() {
   const page = new DOMParser().parseFromString(await reply.text(), "text/html");
   for (const part of document.querySelectorAll("[data-part]")) {
     const fresh = page.getElementById(part.id);
+    if (part.querySelector("details[open]")) fresh.querySelector("details")?.setAttribute("open", "");
     if (!inUse(part) && !part.isEqualNode(fresh)) part.replaceChildren(...fresh.childNodes);
   }
 }

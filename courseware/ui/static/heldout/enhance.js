@@ -24,6 +24,8 @@ async function typeset(root) {
   }
 }
 
+const clockIn = (text) => text.match(/\d\d:\d\d/)[0];
+
 function localise(root) {
   const shape = {
     weekday: "short", day: "numeric", month: "short", year: "numeric",
@@ -31,9 +33,13 @@ function localise(root) {
   };
   const toMinutes = new Intl.DateTimeFormat("en-GB", shape);
   const toSeconds = new Intl.DateTimeFormat("en-GB", { ...shape, second: "2-digit" });
-  for (const time of root.querySelectorAll("time[datetime]")) {
-    time.title ||= `Course time: ${time.textContent}`;
+  for (const time of root.querySelectorAll("time[datetime]:not([title])")) {
+    time.title = `Course time: ${time.textContent}`;
     time.textContent = ("seconds" in time.dataset ? toSeconds : toMinutes).format(new Date(time.dateTime));
+    // A deadline is announced in the course's zone, so a reader elsewhere is shown both.
+    if (time.closest("[data-course-time]") && clockIn(time.title) !== clockIn(time.textContent)) {
+      time.after(Object.assign(document.createElement("div"), { className: "hint", textContent: time.title }));
+    }
   }
 }
 

@@ -113,6 +113,7 @@ class Drill:
     def run(self, stages, submissions):
         for number in range(self.sitters, 2 * self.sitters + SPARE_STUDENTS):
             self.wait(self.room.sign_in(f"sitter{number}"))
+        self.wait(self.room.sign_in("sitter-instructor"))  # later the web server may be down
         seated = [self.wait(self.room.start_exam(number)) for number in range(self.sitters)]
         sitting = [self.begin(self.room.sit(*each, self.sitters)) for each in seated]
         landed = {}

@@ -83,7 +83,9 @@ def run(args: argparse.Namespace) -> int:
     try:
         user = User.objects.get_by_natural_key(args.username)
     except User.DoesNotExist:
-        raise Refused(f"Nobody has the username {args.username!r}.") from None
+        raise Refused(
+            f"Nobody has the username {args.username!r}. Check its spelling, and --data."
+        ) from None
     if args.export:
         _export(user, args.export, whole=not args.released)
         return 0

@@ -1,13 +1,14 @@
 # Heldout as an ordinary user, with its data in /data. See docs/deploying.md.
-FROM python:3.11-slim-bookworm AS build
+FROM python:3.15-slim AS build
 WORKDIR /source
 COPY pyproject.toml constraints.txt README.md ./
 COPY grader grader
 COPY courseware courseware
+COPY heldout heldout
 RUN python -m venv /opt/heldout \
     && /opt/heldout/bin/pip install --no-cache-dir --constraint constraints.txt .
 
-FROM python:3.11-slim-bookworm
+FROM python:3.15-slim
 RUN apt-get update \
     && apt-get install --yes --no-install-recommends libseccomp2 \
     && rm -rf /var/lib/apt/lists/* \

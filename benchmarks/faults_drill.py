@@ -41,7 +41,7 @@ class Job(NamedTuple):
 class Held(NamedTuple):
     """A submission that a fault aims at."""
 
-    drill: "Drill"
+    drill: Drill
     number: int
 
     @property

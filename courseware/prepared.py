@@ -10,14 +10,13 @@ from collections.abc import Callable, Sequence
 from datetime import UTC, datetime
 from functools import cache, cached_property
 from operator import attrgetter
-from typing import Any, Generic, NamedTuple, TypeAlias, TypeVar, cast
+from typing import Any, NamedTuple, cast
 
 from django.db import DEFAULT_DB_ALIAS, connections
 from django.db.models import Field, Model, QuerySet
 from django.db.models.query import ModelIterable, get_related_populators
 
-T = TypeVar("T")
-Column: TypeAlias = "Field[Any, Any]"
+type Column = "Field[Any, Any]"
 STAND_IN = 31_000  # fits any integer column, and is no constant of ours
 ROWS_AT_ONCE = 500  # in one INSERT, within any limit on its parameters
 MAX_ID = 2**63 - 1
@@ -82,7 +81,7 @@ def _sent(value: Any) -> Any:
     return None if isinstance(value, int) and abs(value) > MAX_ID else value
 
 
-class Prepared(Generic[T]):
+class Prepared[T]:
     """`query` only compares its arguments with columns, and gives models or a plain `values_list`.
 
     With `shared`, the lock that it takes keeps out writers but not others like itself.

@@ -4,19 +4,14 @@ docs/library.md shows it in use. Each name loads on first use, so importing the 
 nothing, and marking questions never imports pandas.
 """
 
-from typing import TYPE_CHECKING
-
-from grader.exports import on_first_use
-
-if TYPE_CHECKING:
-    from grader.authoring.banks import BankError, course_of, read_bank
-    from grader.authoring.export import export_course
-    from grader.authoring.folder import load_course
-    from grader.authoring.tasks import load_task
-    from grader.authoring.validation import validate
-    from grader.contract import AuthorError, Mode, Owner, Result, Status
-    from grader.grading import Grader, NeedsRerun, Prepared, rescore
-    from grader.sandbox import SandboxFailure
+lazy from grader.authoring.banks import BankError, course_of, read_bank
+lazy from grader.authoring.export import export_course
+lazy from grader.authoring.folder import load_course
+lazy from grader.authoring.tasks import load_task
+lazy from grader.authoring.validation import validate
+lazy from grader.contract import AuthorError, Mode, Owner, Result, Status
+lazy from grader.grading import Grader, NeedsRerun, Prepared, rescore
+lazy from grader.sandbox import SandboxFailure
 
 __all__ = [
     "AuthorError",
@@ -37,17 +32,3 @@ __all__ = [
     "rescore",
     "validate",
 ]
-
-__getattr__ = on_first_use(
-    __name__,
-    {
-        **dict.fromkeys(("BankError", "course_of", "read_bank"), "authoring.banks"),
-        "export_course": "authoring.export",
-        "load_course": "authoring.folder",
-        "load_task": "authoring.tasks",
-        "validate": "authoring.validation",
-        **dict.fromkeys(("AuthorError", "Mode", "Owner", "Result", "Status"), "contract"),
-        **dict.fromkeys(("Grader", "NeedsRerun", "Prepared", "rescore"), "grading"),
-        "SandboxFailure": "sandbox",
-    },
-)

@@ -19,5 +19,5 @@ def send_code(
         way_in = f"Open {settings.PUBLIC_URL}{reverse('welcome', args=[code])}"
     head, _, tail = text.rpartition("{way_in}")
     one_line = " ".join(subject.split())
-    EmailMessage(one_line, head + way_in + tail, to=[to], connection=server).send()
+    server.send_messages([EmailMessage(one_line, head + way_in + tail, to=[to])])
     codes.store([(user, code)], terms)

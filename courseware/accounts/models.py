@@ -13,7 +13,7 @@ NO_PASSWORD = "none$"
 
 
 class UserManager(DjangoUserManager["User"]):
-    def get_by_natural_key(self, username: str | None) -> "User":
+    def get_by_natural_key(self, username: str | None) -> User:
         name = User.normalize_username(username or "")
         return (self.none() if "\0" in name else self).get(username=name)
 

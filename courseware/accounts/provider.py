@@ -12,7 +12,7 @@ from concurrent.futures import Future
 from dataclasses import dataclass
 from functools import cache
 from threading import Thread
-from typing import Any, TypeVar
+from typing import Any
 
 from authlib.common.security import is_secure_transport
 from authlib.integrations.django_client import DjangoIntegration, DjangoOAuth2App
@@ -27,7 +27,6 @@ PAUSE = 30
 LEEWAY = 60
 MAX_CLAIM = 254
 
-T = TypeVar("T")
 log = logging.getLogger(__name__)
 
 
@@ -79,7 +78,7 @@ def _discover() -> Any:
     return app
 
 
-def _by_the_deadline(work: Callable[[], T]) -> T:
+def _by_the_deadline[T](work: Callable[[], T]) -> T:
     outcome: Future[T] = Future()
 
     def run() -> None:

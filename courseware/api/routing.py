@@ -8,7 +8,7 @@ in that order. As on pages, a view within a course is given the caller's enrolme
 import inspect
 from collections.abc import Callable
 from functools import wraps
-from typing import Any, TypeVar
+from typing import Any
 
 from django.http import HttpRequest
 from django.http.response import HttpResponseBase
@@ -24,7 +24,6 @@ from courseware.api.models import Token
 from courseware.api.shapes import Id
 from courseware.courses import access
 
-View = TypeVar("View", bound=Callable[..., Any])
 Admitting = Callable[[Any], Callable[..., Any]]  # `member`, `staff` or `instructor`
 WHO: dict[Admitting, str] = {
     access.member: "Anyone in the course",
@@ -103,7 +102,7 @@ def _within_course(view: Callable[..., Any]) -> Callable[..., Any]:
     return entered
 
 
-def call(
+def call[View: Callable[..., Any]](
     route: str, admitting: Admitting | None, page: str | None = exams.NO_PAGE, status: int = 200
 ) -> Callable[[View], View]:
     """`route` is a method and a path, which lies within a course if `admitting` is given.

@@ -5,7 +5,7 @@ from datetime import datetime
 from decimal import Decimal
 from enum import Enum
 from fractions import Fraction
-from typing import Annotated, Any, Generic, Self, TypeVar
+from typing import Annotated, Any, Self
 
 from django.db.models import QuerySet
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
@@ -17,7 +17,6 @@ from courseware.jobs.models import Job
 from courseware.prepared import MAX_ID
 
 MAX_PAGE = 200  # items
-T = TypeVar("T")
 
 
 def _two_places(value: Fraction | Decimal | float) -> float:
@@ -50,7 +49,7 @@ class Reply(BaseModel):
         return cls.model_validate(given | {name: getattr(source, name) for name in names})
 
 
-class Page(Reply, Generic[T]):
+class Page[T](Reply):
     items: list[T]
     count: int = Field(description="Of the items on all pages.")
     next_page: int | None
@@ -60,7 +59,7 @@ class Paging(BaseModel):
     page: int = Field(1, ge=1, le=1_000_000)
     size: int = Field(50, ge=1, le=MAX_PAGE, description="Items on a page.")
 
-    def cut(self, rows: Sequence[T] | QuerySet[Any, T]) -> tuple[list[T], dict[str, Any]]:
+    def cut[T](self, rows: Sequence[T] | QuerySet[Any, T]) -> tuple[list[T], dict[str, Any]]:
         """This page's rows, and the other fields of a Page."""
         count, end = (
             rows.count() if isinstance(rows, QuerySet) else len(rows),
@@ -69,7 +68,7 @@ class Paging(BaseModel):
         rest = {"count": count, "next_page": self.page + 1 if end < count else None}
         return list(rows[end - self.size : end]), rest
 
-    def of(
+    def of[T](
         self, rows: Sequence[Any] | QuerySet[Any, Any], shape: type[T], draw: Callable[[Any], T]
     ) -> Page[T]:
         here, rest = self.cut(rows)

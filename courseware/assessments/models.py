@@ -49,11 +49,11 @@ class Assessment(models.Model):
         return self.is_exam or bool(policy.minutes or policy.sections or policy.access_code)
 
     @cached_property
-    def question_items(self) -> list["Item"]:
+    def question_items(self) -> list[Item]:
         return [item for item in self.items.all() if item.task_id is None]
 
     @cached_property
-    def task_items(self) -> list["Item"]:
+    def task_items(self) -> list[Item]:
         return [item for item in self.items.all() if item.task_id is not None]
 
     @property

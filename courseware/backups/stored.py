@@ -6,7 +6,7 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager, suppress
-from typing import IO, TypeVar
+from typing import IO
 
 from django.conf import settings
 from django.core.files import File
@@ -17,10 +17,9 @@ from courseware.backups.archive import Backup, checksum_of
 
 AT_ONCE = 8
 IN_MEMORY_BYTES = 1024**2
-T = TypeVar("T")
 
 
-def _each(work: Callable[[str], T], digests: Iterable[str]) -> Iterator[T]:
+def _each[T](work: Callable[[str], T], digests: Iterable[str]) -> Iterator[T]:
     """`map`, only a few steps ahead of its reader."""
     ahead: deque[Future[T]] = deque()
     with ThreadPoolExecutor(AT_ONCE) as pool:

@@ -6,7 +6,7 @@ reaches everything else. Anyone else gets "not found", so ids give nothing away.
 
 from collections.abc import Callable
 from functools import wraps
-from typing import Any, Concatenate, ParamSpec
+from typing import Any, Concatenate
 
 from django.http import Http404, HttpRequest
 from django.http.response import HttpResponseBase
@@ -15,9 +15,8 @@ from django.utils import timezone
 from courseware.courses.models import Enrolment, Role
 from courseware.prepared import Prepared
 
-P = ParamSpec("P")
 View = Callable[..., HttpResponseBase]
-CourseView = Callable[Concatenate[HttpRequest, Enrolment, P], HttpResponseBase]
+type CourseView[**P] = Callable[Concatenate[HttpRequest, Enrolment, P], HttpResponseBase]
 
 _enrolment: Prepared[Enrolment] = Prepared(
     lambda course, user: Enrolment.objects.select_related("course").filter(
@@ -33,7 +32,7 @@ def enter(request: HttpRequest, me: Enrolment) -> None:
     timezone.activate(me.course.zone)
 
 
-def _admitting(roles: list[Role], view: CourseView[P]) -> View:
+def _admitting[**P](roles: list[Role], view: CourseView[P]) -> View:
     @wraps(view)
     def guarded(
         request: HttpRequest, /, *args: Any, course: int, **kwargs: Any
@@ -47,13 +46,13 @@ def _admitting(roles: list[Role], view: CourseView[P]) -> View:
     return guarded
 
 
-def member(view: CourseView[P]) -> View:
+def member[**P](view: CourseView[P]) -> View:
     return _admitting(list(Role), view)
 
 
-def staff(view: CourseView[P]) -> View:
+def staff[**P](view: CourseView[P]) -> View:
     return _admitting([Role.ASSISTANT, Role.INSTRUCTOR], view)
 
 
-def instructor(view: CourseView[P]) -> View:
+def instructor[**P](view: CourseView[P]) -> View:
     return _admitting([Role.INSTRUCTOR], view)

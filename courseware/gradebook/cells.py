@@ -47,7 +47,7 @@ class Part:
     late: bool = False
     from_model: bool = False
 
-    def __add__(self, other: "Part") -> "Part":
+    def __add__(self, other: Part) -> Part:
         return Part(
             self.public + other.public,
             self.final + other.final,

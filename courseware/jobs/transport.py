@@ -30,7 +30,7 @@ class Channel(filesystem.Channel):
                     text = message.read_text()
                     message.unlink()  # only one reader succeeds
                     return loads(text)
-                except (FileNotFoundError, ValueError):  # taken, or cut short by a power loss
+                except FileNotFoundError, ValueError:  # taken, or cut short by a power loss
                     continue
         raise Empty
 

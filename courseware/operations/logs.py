@@ -52,7 +52,7 @@ def _message(record: logging.LogRecord, error: BaseException | None) -> str:
         record.args = tuple(map(_told, record.args))
     try:
         message = record.getMessage()
-    except (TypeError, ValueError, KeyError):  # logging's own complaint would print the arguments
+    except TypeError, ValueError, KeyError:  # logging's own complaint would print the arguments
         return str(record.msg)
     for each in _chain(error):  # libraries often repeat the exception in their own words
         for quoted in filter(None, (repr(each), str(each))):

@@ -44,7 +44,7 @@ class Names:
         theirs = f"{_whole(self.sure)}|{bracketed}|(?:{due})(?-i:{_whole(self.words)})"
         return re.compile(f"({_whole(self.longer)})|{theirs}", re.IGNORECASE)
 
-    def by_key(self) -> "Names":
+    def by_key(self) -> Names:
         """For a list of strangers, among whom a name or a short number proves nothing."""
         return Names(self.sure & self.keys, self.sure & self.keys)
 

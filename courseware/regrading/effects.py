@@ -49,7 +49,7 @@ class Effect:
     tally: dict[str, int] = field(default_factory=dict)
     work: list[tuple[int, int, int]] = field(default_factory=list)  # pieces, as a Move is keyed
 
-    def bears_out(self, preview: "Effect") -> bool:
+    def bears_out(self, preview: Effect) -> bool:
         """Whether each mark moves as previewed, but for students whose work came in since."""
         new_work = {entry[:2] for entry in set(self.work) ^ set(preview.work)}
         now, then = (

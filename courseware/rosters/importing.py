@@ -9,7 +9,6 @@ If many people's details changed, a second job then copies those to their accoun
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict
-from typing import TypeVar
 
 from django.db import transaction
 
@@ -32,10 +31,8 @@ ACCOUNTS = "update_accounts"
 BATCH = 100
 MOVED_ON = "The course changed after the last preview, so nothing was imported. Check this one."
 
-T = TypeVar("T")
 
-
-def _batches(items: Sequence[T]) -> Iterator[tuple[float, Sequence[T]]]:
+def _batches[T](items: Sequence[T]) -> Iterator[tuple[float, Sequence[T]]]:
     for start in range(0, len(items), BATCH):
         yield start / len(items), items[start : start + BATCH]
 

@@ -5,7 +5,7 @@ from smtplib import SMTPRecipientsRefused
 from typing import Any
 
 from django.conf import settings
-from django.core.mail import get_connection
+from django.core.mail import mailers
 from django.db import transaction
 from django.db.models import OuterRef, Q, QuerySet, Subquery, TextField, Value
 from django.db.models.functions import Coalesce
@@ -73,11 +73,11 @@ def send(lease: Lease) -> None:
     turn = list(_uninvited(by.course).filter(id__gt=job.details["after"]).order_by("id")[:A_TURN])
     terms = codes.Terms(by.course_id, by.user_id, mailed=True)
     text, refused = TEXT.format(course=by.course, days=terms.lifetime.days), []
-    with get_connection() as server:
+    with mailers.default as server:
         for place in turn:
             try:
                 send_code(server, place.user, place.to, f"Join {by.course}", text, terms)
-            except (SMTPRecipientsRefused, ValueError):  # the second: no header can hold it
+            except SMTPRecipientsRefused, ValueError:  # the second: no header can hold it
                 refused.append(place.to)
     with lease.finishing():
         if refused:

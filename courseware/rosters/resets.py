@@ -8,7 +8,7 @@ from datetime import timedelta
 from hashlib import sha256
 
 from django.conf import settings
-from django.core.mail import get_connection
+from django.core.mail import mailers
 from django.db import transaction
 from django.db.models import Q
 from django.db.models.functions import Lower
@@ -67,6 +67,6 @@ def send(lease: Lease) -> None:
     for user in accounts.filter(Q(username=name) | Q(address=name))[:ACCOUNTS_AN_ADDRESS]:
         if terms := _terms(user):
             text = TEXT.format(username=user.username)
-            send_code(get_connection(), user, user.email, "Reset your password", text, terms)
+            send_code(mailers.default, user, user.email, "Reset your password", text, terms)
     with lease.finishing():
         pass

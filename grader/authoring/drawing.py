@@ -27,7 +27,7 @@ class TooSlow(BaseException):
     """Not an Exception, so that a generator's own retry loop can't swallow it."""
 
 
-def main(channel: "Channel") -> None:
+def main(channel: Channel) -> None:
     order = json.loads(channel.receive())
     signal.signal(signal.SIGPROF, _too_slow)
     signal.setitimer(signal.ITIMER_PROF, order["seconds"])

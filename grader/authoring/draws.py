@@ -2,12 +2,9 @@
 
 from collections import deque
 from collections.abc import Hashable, Sequence
-from typing import TypeVar
-
-T = TypeVar("T", bound=Hashable)
 
 
-def share_out(wants: Sequence[Sequence[T]]) -> list[T | None]:
+def share_out[T: Hashable](wants: Sequence[Sequence[T]]) -> list[T | None]:
     """For each place, one of its candidates, earlier ones preferred, or None if all are needed.
 
     When a place's candidates are all taken, an earlier place that has another gives way.

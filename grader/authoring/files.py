@@ -3,7 +3,7 @@
 import re
 import tomllib
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 from pydantic import BaseModel, ValidationError
 
@@ -16,8 +16,6 @@ MAX_ENTRIES = 2_000  # of one folder
 
 SLUG = re.compile(r"[a-z0-9][a-z0-9-]{0,79}")
 SLUG_RULE = "a slug is up to 80 lower-case letters, digits and hyphens"
-
-Model = TypeVar("Model", bound=BaseModel)
 
 
 class Files:
@@ -98,7 +96,9 @@ class Files:
             self.fault(name, place, f"not valid TOML: {what}{hint}")
         return None
 
-    def declared(self, name: str, model: type[Model], data: dict[str, Any] | None) -> Model | None:
+    def declared[Model: BaseModel](
+        self, name: str, model: type[Model], data: dict[str, Any] | None
+    ) -> Model | None:
         try:
             return None if data is None else model.model_validate(data)
         except ValidationError as error:

@@ -22,7 +22,7 @@ def declarations(file: str, source: str) -> dict[str, str]:
             body = ast.parse(source, file).body
     except SyntaxError as error:
         raise AuthorError(Problem(file, f"line {error.lineno}", error.msg)) from None
-    except (RecursionError, MemoryError):
+    except RecursionError, MemoryError:
         raise AuthorError(Problem(file, "", "its code is nested too deeply")) from None
     found, problems = {}, []
     for node in body:

@@ -49,7 +49,7 @@ def _cell(value: Any, decimals: int) -> str:
     return str(value)
 
 
-def plot(width: float = 5, height: float = 3.2) -> tuple["Figure", "Axes"]:
+def plot(width: float = 5, height: float = 3.2) -> tuple[Figure, Axes]:
     """A figure of this size in inches, and its axes."""
     from matplotlib.figure import Figure
 
@@ -59,7 +59,7 @@ def plot(width: float = 5, height: float = 3.2) -> tuple["Figure", "Axes"]:
     return fig, axes
 
 
-def figure(fig: "Figure", alt: str) -> str:
+def figure(fig: Figure, alt: str) -> str:
     """A figure as a Markdown image that carries its own SVG, set apart by blank lines."""
     import matplotlib
 

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 _SHOWN, _TRIED = 3, 12
 
 
-def preview(question: Question, sandbox: "Sandbox | None") -> list[str]:
+def preview(question: Question, sandbox: Sandbox | None) -> list[str]:
     if question.generated:
         made = variants.generate(question, range(_TRIED), sandbox)[:_SHOWN]
     else:

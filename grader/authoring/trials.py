@@ -38,7 +38,7 @@ def try_fixed(question: Question, origin: Origin) -> Iterator[Remark]:
 
 
 def try_generator(
-    question: Question, origin: Origin, seeds: int, sandbox: "Sandbox | None"
+    question: Question, origin: Origin, seeds: int, sandbox: Sandbox | None
 ) -> Iterator[Remark]:
     try:
         drawn = variants.outcomes(question, range(seeds), sandbox)
@@ -93,7 +93,7 @@ def _unexplained(variant: Variant, origin: Origin) -> Iterator[Remark]:
         yield warning(origin.file, origin.at("explanation"), "there is no worked solution")
 
 
-def try_task(task: TaskFolder, grader: "Grader") -> Iterator[Remark]:
+def try_task(task: TaskFolder, grader: Grader) -> Iterator[Remark]:
     """Files are named from the task's folder."""
     if "prompt.md" not in task.files:
         yield Remark(Problem("prompt.md", "", "this file is missing"))
@@ -111,7 +111,7 @@ def try_task(task: TaskFolder, grader: "Grader") -> Iterator[Remark]:
     yield from _solutions(task, prepared, grader)
 
 
-def _solutions(task: TaskFolder, prepared: "Prepared", grader: "Grader") -> Iterator[Remark]:
+def _solutions(task: TaskFolder, prepared: Prepared, grader: Grader) -> Iterator[Remark]:
     names = [name for name in ("reference.py", "weak.py", "starter.py") if name in task.files]
     if task.task.kind is Kind.FUNCTION and task.task.forbid:
         names.remove("reference.py")  # it has run, and may use the libraries that students can't

@@ -38,7 +38,7 @@ def validate(
     *,
     only: str = "",
     seeds: int = SEEDS,
-    grader: "Grader | None" = None,
+    grader: Grader | None = None,
     confined: bool = True,
 ) -> Verdict:
     """Check the files whose path contains `only`. Raises SandboxFailure if code can't be confined.
@@ -124,7 +124,7 @@ def _twins(chosen: tuple[Question, ...], found: Survey) -> Iterator[Remark]:
                 yield Remark(problem, error=first.use != copy.use)
 
 
-def _task(task: TaskFolder, grader: "Grader | None") -> Iterator[Remark]:
+def _task(task: TaskFolder, grader: Grader | None) -> Iterator[Remark]:
     folder = f"tasks/{task.slug}"
     if grader is None:
         yield warning(folder, "", "it was not run, because tasks need the sandbox")

@@ -28,7 +28,7 @@ def fixed(question: Question) -> Variant:
 
 
 def generate(
-    question: Question, seeds: Sequence[int], sandbox: "Sandbox | None"
+    question: Question, seeds: Sequence[int], sandbox: Sandbox | None
 ) -> list[tuple[int, Variant]]:
     """The variant of each seed that is not discarded. Raises AuthorError or SandboxFailure.
 
@@ -39,7 +39,7 @@ def generate(
 
 
 def outcomes(
-    question: Question, seeds: Sequence[int], sandbox: "Sandbox | None"
+    question: Question, seeds: Sequence[int], sandbox: Sandbox | None
 ) -> list[tuple[int, Variant | str]]:
     """For every seed its variant, or why it was discarded."""
     if len(seeds) > MAX_SEEDS:
@@ -75,8 +75,10 @@ def received(reply: bytes, images: Mapping[str, str], file: str, seed: int) -> V
             return error.faults[0].message
         places = [", ".join(filter(None, [f"seed {seed}", fault.key])) for fault in error.faults]
         messages = [fault.message for fault in error.faults]
-        raise AuthorError(*map(Problem, [file] * len(places), places, messages)) from None
-    except (ValueError, RecursionError):
+        raise AuthorError(
+            *map(Problem, [file] * len(places), places, messages, strict=True)
+        ) from None
+    except ValueError, RecursionError:
         pass
     raise AuthorError(Problem(file, f"seed {seed}", "what it sent is not a question"))
 
@@ -110,7 +112,7 @@ def _unfair(variant: Variant) -> Iterator[Fault]:
             yield Fault(place, f'"{name}" can\'t be told from the right answer', repeat=True)
 
 
-def _confined(file: str, source: str, seeds: Sequence[int], sandbox: "Sandbox") -> list[bytes]:
+def _confined(file: str, source: str, seeds: Sequence[int], sandbox: Sandbox) -> list[bytes]:
     from grader.sandbox import Stopped
 
     seconds = drawing.DRAW_SECONDS

@@ -42,7 +42,7 @@ def run(args: argparse.Namespace) -> int:
     return 0
 
 
-def _as_json(bank: "Bank") -> str:
+def _as_json(bank: Bank) -> str:
     questions = [
         {**each.content, "title": each.title, "category": each.category, "points": each.points}
         for each in bank.questions
@@ -51,7 +51,7 @@ def _as_json(bank: "Bank") -> str:
     return json.dumps({"questions": questions, "skipped": skipped, "warnings": bank.warnings})
 
 
-def _summary(bank: "Bank", out: Path | None) -> str:
+def _summary(bank: Bank, out: Path | None) -> str:
     counts = (
         f"{bank.format}. Questions: {len(bank.questions)}. Skipped: {len(bank.skipped)}. "
         f"Warnings: {len(bank.warnings)}."

@@ -88,7 +88,7 @@ def _shared_rows(task: Task, dataset: Dataset) -> Iterator[Finding]:
     yield Finding("shared_rows", severity, message)
 
 
-def _fingerprints(features: pd.DataFrame, labels: "pd.Series[Any] | None") -> "pd.Series[Any]":
+def _fingerprints(features: pd.DataFrame, labels: pd.Series[Any] | None) -> pd.Series[Any]:
     return pd.util.hash_pandas_object(pd.concat([features, labels], axis=1), index=False)
 
 

@@ -19,9 +19,9 @@ _TAG = b"HODATA01"
 class Dataset:
     train_csv: bytes
     train_features: pd.DataFrame
-    train_labels: "pd.Series[Any] | None"
+    train_labels: pd.Series[Any] | None
     hidden_features: pd.DataFrame  # public and private rows shuffled together, or in time order
-    hidden_labels: "pd.Series[Any] | None"
+    hidden_labels: pd.Series[Any] | None
     public: NDArray[np.bool_]  # over the hidden rows
     sample: NDArray[np.int64]  # the training rows that the open phase predicts, in order
 
@@ -54,7 +54,7 @@ class Dataset:
         """Raises `packing.FormatError` for damaged bytes or another version's."""
         digest, arrays = unpack(_TAG, content)
 
-        def labels(name: str) -> "pd.Series[Any] | None":
+        def labels(name: str) -> pd.Series[Any] | None:
             return unpack_frame(arrays[name].data).iloc[:, 0] if name in arrays else None
 
         dataset = cls(

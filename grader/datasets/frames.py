@@ -119,7 +119,7 @@ def _refuse_totals(source: Source, body: pd.DataFrame) -> None:
         )
 
 
-def _convert(column: "pd.Series[Any]", habits: _Habits | None) -> "pd.Series[Any]":
+def _convert(column: pd.Series[Any], habits: _Habits | None) -> pd.Series[Any]:
     codes, distinct = pd.factorize(column)
     stripped = [value.strip() for value in distinct.tolist()]
     present = np.array([value not in GAPS for value in stripped], dtype=bool)

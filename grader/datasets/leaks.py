@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 
 class LeakGauge:
-    def __init__(self, target: "pd.Series[Any]", *, classes: bool) -> None:
+    def __init__(self, target: pd.Series[Any], *, classes: bool) -> None:
         self._classes = classes
         self._target: NDArray[Any]
         if classes:
@@ -24,7 +24,7 @@ class LeakGauge:
             self._target = target.rank().to_numpy()
             self._by_chance = float(2 * self._target.var())
 
-    def unexplained(self, column: "pd.Series[Any]") -> float:
+    def unexplained(self, column: pd.Series[Any]) -> float:
         """0 when the column, or just where it has gaps, settles the target; about 1 for noise."""
         if not self._by_chance:
             return 1.0

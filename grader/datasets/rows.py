@@ -105,7 +105,7 @@ def open_source(content: bytes, limits: TableLimits) -> Source:
 def _decode(content: bytes) -> str:
     try:
         text = decode(content)
-    except (NotText, UnicodeError):
+    except NotText, UnicodeError:
         text = None
     if text is None or "\0" in text:
         raise TableError(

@@ -43,7 +43,7 @@ def by_order(keys: NDArray[Any], share: float) -> Mask:
     return chosen
 
 
-def as_times(column: "pd.Series[Any]") -> NDArray[Any]:
+def as_times(column: pd.Series[Any]) -> NDArray[Any]:
     """Keys that sort in order of time, missing where a value is neither a number nor a date."""
     if column.dtype.kind not in "iufM":
         times = pd.to_datetime(column, format="ISO8601", utc=True, errors="coerce")

@@ -23,7 +23,7 @@ def write_csv(frame: pd.DataFrame) -> bytes:
     return b"\n".join([*parts, b""])
 
 
-def _prepare(column: "pd.Series[Any]", gap: bytes) -> Any:
+def _prepare(column: pd.Series[Any], gap: bytes) -> Any:
     if column.dtype.kind in "iuf":
         return column.to_numpy()
     codes, distinct = pd.factorize(column)

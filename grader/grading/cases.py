@@ -71,7 +71,7 @@ def agree(actual: Any, expected: Any) -> bool:
     """Compare two plain results. Recursion follows `expected`, whose depth is bounded."""
     if isinstance(expected, list):
         same_length = isinstance(actual, list) and len(actual) == len(expected)
-        return same_length and all(map(agree, actual, expected))
+        return same_length and all(map(agree, actual, expected, strict=True))
     if isinstance(expected, dict):
         same_keys = isinstance(actual, dict) and actual.keys() == expected.keys()
         return same_keys and all(agree(actual[key], expected[key]) for key in expected)

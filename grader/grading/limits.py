@@ -88,7 +88,7 @@ def _cells(text: str) -> list[Cell]:
         raise Refused("This notebook holds too much. Clear its outputs and save it again.")
     try:
         notebook = json.loads(text)
-    except (ValueError, RecursionError):
+    except ValueError, RecursionError:
         raise Refused(
             "This is not a Jupyter notebook, or it is damaged. Download it again as .ipynb, or "
             "name it .py if it is a script."

@@ -5,14 +5,11 @@ import signal
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
-from typing import TypeVar
 
 from grader.contract import AuthorError, Diagnosis, Limits, Problem, Report, Status
 from grader.grading import messages
 from grader.harness import orders
 from grader.sandbox import Child, Reason, Sandbox, SandboxFailure, Stopped
-
-Expected = TypeVar("Expected", bound=messages.Message)
 
 GARBLED = (
     "Your code interfered with the grader's messages, or returned far more than was asked for."
@@ -70,7 +67,9 @@ class Run:
             self._take_in(message)
         return message
 
-    def expect(self, kind: type[Expected], message: messages.Message | None = None) -> Expected:
+    def expect[Expected: messages.Message](
+        self, kind: type[Expected], message: messages.Message | None = None
+    ) -> Expected:
         message = message or self.receive()
         if not isinstance(message, kind):
             raise self.garbled()

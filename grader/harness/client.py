@@ -10,12 +10,12 @@ from types import ModuleType
 class _Unsent:
     """What `heldout.submit` gives back here: it can be shown and looked into, and is nothing."""
 
-    def __getattr__(self, name: str) -> "_Unsent":
+    def __getattr__(self, name: str) -> _Unsent:
         if name.startswith("_"):
             raise AttributeError(name)
         return self
 
-    def __getitem__(self, key: object) -> "_Unsent":
+    def __getitem__(self, key: object) -> _Unsent:
         return self
 
     def __iter__(self) -> Iterator[object]:
@@ -27,7 +27,7 @@ class _Unsent:
     def __lt__(self, other: object) -> bool:
         return False
 
-    def __round__(self, digits: int = 0) -> "_Unsent":
+    def __round__(self, digits: int = 0) -> _Unsent:
         return self
 
     __repr__ = __format__

@@ -122,7 +122,7 @@ def _takes(function: Any, arguments: int) -> bool:
         return False  # `from scipy.stats import *` brings a `fit`
     try:
         inspect.signature(function).bind(*[None] * arguments)
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         return False
     return True
 

@@ -48,7 +48,7 @@ def pack(value: object) -> bytes:
     return pickle.dumps(value, protocol=pickle.HIGHEST_PROTOCOL)
 
 
-def pack_rows(features: pd.DataFrame, labels: "pd.Series[Any] | None" = None) -> bytes:
+def pack_rows(features: pd.DataFrame, labels: pd.Series[Any] | None = None) -> bytes:
     """Rows are numbered afresh: their places in the author's file could give away their labels."""
     renumbered = None if labels is None else labels.reset_index(drop=True)
     return pack((features.reset_index(drop=True).copy(), renumbered))

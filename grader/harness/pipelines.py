@@ -20,7 +20,7 @@ _HOMES = {
 _LISTED = 12  # a table of this many columns, all numbers, need not be spelt out
 
 
-def is_prose(column: "pd.Series[Any]") -> bool:
+def is_prose(column: pd.Series[Any]) -> bool:
     """Free text, as opposed to the names of categories."""
     values = column.dropna().astype(str)
     return values.nunique() > 30 and values.str.count(" ").mean() >= 2

@@ -77,7 +77,7 @@ def _plain(values: Any, features: pd.DataFrame) -> np.ndarray:
     return np.array(items, dtype=object).reshape(array.shape)
 
 
-def _is_reordered(index: "pd.Index[Any]", features: pd.DataFrame) -> bool:
+def _is_reordered(index: pd.Index[Any], features: pd.DataFrame) -> bool:
     if index.dtype.kind != "i" or index.is_monotonic_increasing:
         return False
     return index.sort_values().equals(features.index)

@@ -7,7 +7,7 @@ A kind is a frozen model whose fields are the keys that an author writes. Its ve
 from abc import abstractmethod
 from collections.abc import Iterator, Mapping
 from fractions import Fraction
-from typing import Annotated, Any, Generic, Literal, TypeVar
+from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, StringConstraints, model_validator
 
@@ -27,7 +27,6 @@ Flag = Annotated[bool, Field(strict=True)]
 Scoring = Literal["partial", "all"]
 
 NONE, FULL = Fraction(0), Fraction(1)
-Key = TypeVar("Key")
 
 
 class Declared(BaseModel):
@@ -36,7 +35,7 @@ class Declared(BaseModel):
     )
 
 
-class Mistake(Declared, Generic[Key]):
+class Mistake[Key](Declared):
     """A usual wrong answer, written as a table or as [name, answer, feedback]."""
 
     name: Label
@@ -59,7 +58,7 @@ class Variant(Declared):
     explanation: Prose = ""
 
     @abstractmethod
-    def sections(self) -> tuple["Variant", ...]:
+    def sections(self) -> tuple[Variant, ...]:
         """What stands behind each section of the form. One that is no `Part` is a stem."""
 
 

@@ -47,7 +47,7 @@ def evaluate(formula: str, values: Mapping[str, float]) -> float | None:
                 stack[-count:] = [function(*stack[-count:])]
             else:
                 stack.append(values[step] if isinstance(step, str) else step)
-    except (ArithmeticError, KeyError, TypeError, ValueError):
+    except ArithmeticError, KeyError, TypeError, ValueError:
         return None
     return stack[0] if math.isfinite(stack[0]) else None
 

@@ -194,7 +194,7 @@ class Child:
     def _judge(self, reason: Reason | None) -> Stopped | SandboxFailure:
         try:
             status = wire.hear(self._spare.line, PATIENCE_SECONDS)[0]["status"]
-        except (OSError, EOFError):
+        except OSError, EOFError:
             return SandboxFailure("The sandbox's warm parent died during the run.")
         if self._blind is not None:
             return SandboxFailure(f"The run could not be measured: {self._blind}")

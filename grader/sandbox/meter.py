@@ -85,7 +85,7 @@ class Meter:
                 name: int(text[text.index(b"\n" + name + b":") :].split(None, 2)[1])
                 for name in STATUS_FIELDS
             }
-        except (FileNotFoundError, ProcessLookupError, ValueError):
+        except FileNotFoundError, ProcessLookupError, ValueError:
             return {}
 
     def _memory(self, status: dict[bytes, int]) -> int:

@@ -74,7 +74,7 @@ def as_numbers(array: NDArray[Any], what: str = "predictions") -> NDArray[np.flo
             raise TypeError
         with np.errstate(over="ignore"):
             numbers = array.astype(np.float64)
-    except (TypeError, ValueError, OverflowError):
+    except TypeError, ValueError, OverflowError:
         odd = [value for value in array.ravel().tolist() if not isinstance(value, int | float)]
         raise refusal(
             "not_numbers",
@@ -137,7 +137,7 @@ def _distinct(column: NDArray[Any]) -> tuple[NDArray[np.intp], list[Any]]:
             raise TypeError
         plain = column.astype(np.float64) if column.dtype.kind == "f" else column
         at, distinct = pd.factorize(plain.astype(object) if plain.dtype.kind in "UT" else plain)
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         raise refusal(
             "not_labels",
             "The predictions are not single labels",

@@ -16,7 +16,7 @@ _TRUTHS = {"true": 1, "false": 0}
 class Classes:
     """Codes from 0: the training classes in sorted order, then any found only in hidden rows."""
 
-    def __init__(self, task: Task, train: "pd.Series[Any]", hidden: "pd.Series[Any]") -> None:
+    def __init__(self, task: Task, train: pd.Series[Any], hidden: pd.Series[Any]) -> None:
         seen = sorted(train.unique().tolist())
         self.known = len(seen)
         self.labels: tuple[Any, ...] = (*seen, *sorted(set(hidden.unique().tolist()) - set(seen)))
@@ -25,7 +25,7 @@ class Classes:
         self._codes = {label: code for code, label in enumerate(self.labels)}
         self.positive = self._positive(task)
 
-    def encode(self, labels: "pd.Series[Any]") -> NDArray[np.intp]:
+    def encode(self, labels: pd.Series[Any]) -> NDArray[np.intp]:
         return np.asarray(pd.Index(self.labels).get_indexer(pd.Index(labels)))
 
     def code(self, label: object) -> int | None:

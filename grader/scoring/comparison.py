@@ -28,7 +28,7 @@ class Truth:
     def __len__(self) -> int:
         return len(self.values)
 
-    def take(self, rows: NDArray[Any]) -> "Truth":
+    def take(self, rows: NDArray[Any]) -> Truth:
         return replace(
             self,
             values=self.values[rows],
@@ -58,7 +58,7 @@ class Comparison:
     truth: Truth
     predictions: Predictions
 
-    def take(self, rows: NDArray[np.intp]) -> "Comparison":
+    def take(self, rows: NDArray[np.intp]) -> Comparison:
         return Comparison(self.truth.take(rows), self.predictions.take(rows))
 
     @cached_property

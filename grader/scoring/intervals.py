@@ -21,7 +21,7 @@ class Estimate:
     value: float
     bounds: Callable[[float], tuple[float, float]]  # this many standard errors to either side
 
-    def map(self, monotonic: Callable[[float], float]) -> "Estimate":
+    def map(self, monotonic: Callable[[float], float]) -> Estimate:
         def bounds(z: float) -> tuple[float, float]:
             one, other = map(monotonic, self.bounds(z))
             return min(one, other), max(one, other)

@@ -28,7 +28,7 @@ _ROUNDING = 1e-12
 _SCORE = struct.Struct("<d")
 
 
-def measure(scorer: "Scorer", hidden: "Predictions") -> bytes:
+def measure(scorer: Scorer, hidden: Predictions) -> bytes:
     """The rung of these predictions on the public rows, signed so that more is better."""
     import numpy as np  # here, since whoever only compares rungs has no need of it
 

@@ -72,7 +72,7 @@ def rows():
     """Of every model there is."""
     return {
         model._meta.label: sorted(
-            list(map(_shown, model._meta.concrete_fields, row))
+            list(map(_shown, model._meta.concrete_fields, row, strict=True))
             for row in model._base_manager.values_list()
         )
         for model in apps.get_models(include_auto_created=True)

@@ -8,6 +8,7 @@ import shlex
 import shutil
 import subprocess
 import sys
+import tomllib
 
 import pyseccomp
 import pytest
@@ -61,6 +62,16 @@ def test_the_image_and_the_units_call_commands_that_exist():
     assert parsed(json.loads(command)).host == "0.0.0.0"
     for name, verb in [("", "up"), ("-web", "web"), ("-worker", "worker")]:
         assert parsed(shlex.split(service(f"heldout{name}.service")["ExecStart"])[1:]).verb == verb
+
+
+def test_the_image_is_built_from_every_package_on_the_python_that_they_need():
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text())
+    steps, let_in = (ROOT / "Dockerfile").read_text(), (ROOT / ".dockerignore").read_text().split()
+    for package in project["tool"]["hatch"]["build"]["targets"]["wheel"]["packages"]:
+        assert f"COPY {package} {package}\n" in steps
+        assert f"!{package}" in let_in
+    pythons = {f">={each}" for each in re.findall(r"FROM python:([\d.]+)", steps)}
+    assert pythons == {project["project"]["requires-python"]}
 
 
 @pytest.mark.slow

@@ -24,7 +24,7 @@ def tidy_up_when_stopped() -> None:
             signal.signal(number, signal.default_int_handler)
 
 
-def contents(manifest: "Manifest") -> str:
+def contents(manifest: Manifest) -> str:
     rows = sum(table.rows for table in manifest.tables.values())
     return f"{rows:,} rows and {manifest.files:,} files, as of {manifest.made:%Y-%m-%d %H:%M} UTC"
 

@@ -27,7 +27,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--yes", action="store_true", help="update without asking")
 
 
-def find_course(course_id: int) -> "Course":
+def find_course(course_id: int) -> Course:
     from courseware.courses.models import Course
 
     if course := Course.objects.filter(id=course_id).first():
@@ -36,7 +36,7 @@ def find_course(course_id: int) -> "Course":
     raise Refused(f"No course has the id {course_id}. {known or 'This site has no courses'}.")
 
 
-def _new_course(username: str, title: str) -> "Course":
+def _new_course(username: str, title: str) -> Course:
     from courseware.accounts.models import User
     from courseware.courses.people import create_course
 
@@ -54,7 +54,7 @@ def _agreed(args: argparse.Namespace) -> bool:
     )
 
 
-def _slips(found: "Survey", part: "Plan | authored.Course") -> Iterator["Problem"]:
+def _slips(found: Survey, part: Plan | authored.Course) -> Iterator[Problem]:
     """The errors that `heldout validate` finds in each note and question without running code."""
     from grader.authoring.proofreading import text_slips
     from grader.authoring.trials import try_fixed
@@ -68,14 +68,14 @@ def _slips(found: "Survey", part: "Plan | authored.Course") -> Iterator["Problem
             yield from (remark.problem for remark in try_fixed(question, origin) if remark.error)
 
 
-def _require_none(problems: Sequence["Problem"]) -> None:
+def _require_none(problems: Sequence[Problem]) -> None:
     from grader.contract import AuthorError
 
     if problems:
         raise Refused(f"Nothing was loaded.\n{AuthorError(*problems)}")
 
 
-def _planned(args: argparse.Namespace) -> tuple["Course", "Plan"]:
+def _planned(args: argparse.Namespace) -> tuple[Course, Plan]:
     from courseware.editing import updating
     from grader.authoring.folder import survey
     from grader.contract import AuthorError

@@ -23,7 +23,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def _export(user: "User", file: Path, whole: bool) -> None:
+def _export(user: User, file: Path, whole: bool) -> None:
     from courseware.privacy import exporting
 
     if file.exists():
@@ -37,7 +37,7 @@ def _export(user: "User", file: Path, whole: bool) -> None:
     print(f"Wrote {file}." + " It includes marks that may not have been released." * whole)
 
 
-def _show(user: "User") -> None:
+def _show(user: User) -> None:
     from courseware.privacy.preview import preview
 
     found = preview(user)
@@ -51,7 +51,7 @@ def _show(user: "User") -> None:
         raise Refused(f"Nothing was erased. {found.obstacle}")
 
 
-def _confirm(user: "User") -> None:
+def _confirm(user: User) -> None:
     if not sys.stdin.isatty():
         raise Refused("Nothing was erased. Add --yes to go ahead.")
     print("\nType the username to erase them: ", end="", flush=True)
@@ -59,7 +59,7 @@ def _confirm(user: "User") -> None:
         raise Refused("Nothing was erased.")
 
 
-def _erase(user: "User") -> None:
+def _erase(user: User) -> None:
     from courseware.jobs.runner import drain
     from courseware.privacy import erasing
 

@@ -68,7 +68,7 @@ def _print(report: dict[str, Any]) -> None:
     rows = [[DETAILS[name] for name in SHOWN], *(list(p.values()) for p in report["people"])]
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     for row in rows:
-        print("  ".join(map(str.ljust, row, widths)).rstrip())
+        print("  ".join(map(str.ljust, row, widths, strict=True)).rstrip())
     print(f"\n{len(report['people']):,} found, {len(report['skipped']):,} skipped.")
     for note in (*report["skipped"], *report["warnings"]):
         print(f"{note['where']}: {note['reason']}", file=sys.stderr)

@@ -1,9 +1,11 @@
 """Does the mail server let the site sign in, and send?"""
 
 from collections.abc import Iterator
+from typing import cast
 
 from django.conf import settings
-from django.core import mail
+from django.core.mail import EmailMessage, mailers
+from django.core.mail.backends.smtp import EmailBackend
 
 from courseware.config.doctor.findings import Finding, State, broken, cause, ok, warning
 
@@ -17,16 +19,14 @@ def check(to: str) -> Iterator[Finding]:
             broken(found, mend) if to else Finding(State.OFF, f"{found} Printed codes do its job.")
         )
         return
-    if not settings.EMAIL_BACKEND.endswith("smtp.EmailBackend"):
-        yield warning("Mail goes to no server.", f"Set HELDOUT_EMAIL_URL to {EXAMPLE}.")
-        return
-    server = f"{settings.EMAIL_HOST} port {settings.EMAIL_PORT or 25}"
+    mailer = cast(EmailBackend, mailers.default)
+    server = f"{mailer.host} port {mailer.port}"
     try:
-        with mail.get_connection() as connection:
-            yield ok(f"{'Signed in' if settings.EMAIL_HOST_USER else 'Connected'} to {server}.")
+        with mailer:
+            yield ok(f"{'Signed in' if mailer.username else 'Connected'} to {server}.")
             if to:
                 text = "This site can send mail."
-                mail.send_mail("A test from Heldout", text, None, [to], connection=connection)
+                mailer.send_messages([EmailMessage("A test from Heldout", text, to=[to])])
                 yield ok(f"It accepted a message for {to}.")
     except (OSError, ValueError) as error:
         yield broken(

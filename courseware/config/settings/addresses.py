@@ -1,4 +1,4 @@
-"""Reading the addresses of a cluster's servers. No message repeats one: it holds a password."""
+"""Reading the addresses of other servers. No message repeats one: it holds a password."""
 
 from typing import Any
 from urllib.parse import parse_qs, unquote, urlsplit
@@ -56,6 +56,22 @@ def redis(url: str) -> str:
     if not (url.startswith(("redis://", "rediss://", "redis+socket://")) and _well_formed(url)):
         raise _wrong("HELDOUT_REDIS_URL", "redis://:PASSWORD@HOST:6379/0")
     return url
+
+
+def smtp(url: str) -> dict[str, Any]:
+    schemes = ("smtp://", "smtps://", "smtp+tls://", "smtp+ssl://")
+    if not (url.startswith(schemes) and _well_formed(url) and urlsplit(url).hostname):
+        raise _wrong("HELDOUT_EMAIL_URL", "smtp+tls://USER:PASSWORD@HOST:587")
+    given = environ.Env.email_url_config(url)
+    return {
+        "host": given["EMAIL_HOST"],
+        "port": given["EMAIL_PORT"],
+        "username": given["EMAIL_HOST_USER"],
+        "password": given["EMAIL_HOST_PASSWORD"],
+        "use_tls": given.get("EMAIL_USE_TLS"),
+        "use_ssl": given.get("EMAIL_USE_SSL"),
+        "timeout": 10,
+    }
 
 
 def s3(url: str) -> dict[str, Any]:

@@ -5,10 +5,11 @@ from urllib.parse import urlsplit
 
 import django_stubs_ext
 import environ
-from csp.constants import NONE, SELF
 from django.core.files import File
+from django.utils.csp import CSP
 
 from courseware.config.data_folder import data_folder
+from courseware.config.settings import addresses
 
 django_stubs_ext.monkeypatch(extra_classes=[File])
 env = environ.Env()
@@ -56,7 +57,7 @@ MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "django.middleware.common.CommonMiddleware",
-    "csp.middleware.CSPMiddleware",
+    "django.middleware.csp.ContentSecurityPolicyMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
@@ -87,17 +88,15 @@ LANGUAGE_CODE = "en-gb"
 USE_I18N = False
 TIME_ZONE = "UTC"
 
-DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 STATIC_URL = "/static/"
 STATIC_ROOT = DATA_DIR / "static"
 WHITENOISE_ROOT = Path(__file__).parents[2] / "ui/root"  # the admin's pages ask for /favicon.ico
 
 # Mail is optional: printed codes do the same job.
-EMAIL_ENABLED = bool(env.str("HELDOUT_EMAIL_URL", default=""))
-if EMAIL_ENABLED:
-    globals().update(env.email_url("HELDOUT_EMAIL_URL"))
+_mail_url: str = env.str("HELDOUT_EMAIL_URL", default="")
+EMAIL_ENABLED = bool(_mail_url)
+MAILERS = {"default": {"OPTIONS": addresses.smtp(_mail_url or "smtp://localhost")}}
 DEFAULT_FROM_EMAIL = env.str("HELDOUT_EMAIL_FROM", default="heldout@localhost")
-EMAIL_TIMEOUT = 10
 
 # Addresses. An HTTPS public URL means that a proxy stands in front.
 PUBLIC_URL: str = env.str("HELDOUT_PUBLIC_URL", default="").rstrip("/")
@@ -127,13 +126,11 @@ REQUESTS_A_MINUTE = 1200  # for each account, in each web process
 ANONYMOUS_REQUESTS_A_MINUTE = 12_000  # for each address, which a whole exam room may share
 
 CSRF_FAILURE_VIEW = "courseware.ui.errors.stale_form"
-CONTENT_SECURITY_POLICY = {
-    "DIRECTIVES": {
-        "default-src": [SELF],
-        "img-src": [SELF, "data:"],
-        "object-src": [NONE],
-        "base-uri": [NONE],
-        "form-action": [SELF],
-        "frame-ancestors": [NONE],
-    }
+SECURE_CSP = {
+    "default-src": [CSP.SELF],
+    "img-src": [CSP.SELF, "data:"],
+    "object-src": [CSP.NONE],
+    "base-uri": [CSP.NONE],
+    "form-action": [CSP.SELF],
+    "frame-ancestors": [CSP.NONE],
 }

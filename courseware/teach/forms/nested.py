@@ -21,7 +21,7 @@ MAX_FIELDS = 10_000
 class Group:
     legend: str
     noun: str  # one row
-    shape: Callable[[str], "Shape"]  # of a row, by its kind
+    shape: Callable[[str], Shape]  # of a row, by its kind
     hint: str = ""
     least: int = 0  # rows drawn at first
     most: int = 50
@@ -41,8 +41,8 @@ class Drawn:
     """A shape with its bound fields and rows, for teach/editing/fields.html."""
 
     summary: str
-    main: list["forms.BoundField | Rows"] = field(default_factory=list)
-    more: list["forms.BoundField | Rows"] = field(default_factory=list)
+    main: list[forms.BoundField | Rows] = field(default_factory=list)
+    more: list[forms.BoundField | Rows] = field(default_factory=list)
     unfolded: bool = False
 
 

@@ -1,7 +1,7 @@
 """The marking scheme's editor. Its rules are the course folder's: both end in a `Scheme`."""
 
 from decimal import Decimal
-from typing import Any, TypeVar, get_args
+from typing import Any, get_args
 
 from django import forms
 from django.http import QueryDict
@@ -24,7 +24,6 @@ from grader.authoring.scheme import (
 )
 
 UNCOUNTED = "uncounted"
-Model = TypeVar("Model", bound=BaseModel)
 
 
 def _amount(label: str, help_text: str = "", places: int = 4, **more: Any) -> forms.DecimalField:
@@ -85,7 +84,7 @@ def _given(data: dict[str, Any]) -> dict[str, Any]:
     return {k: v for k, v in data.items() if v is not None and k not in ("DELETE", "revision")}
 
 
-def _checked(model: type[Model], data: dict[str, Any], place: str = "") -> Model:
+def _checked[Model: BaseModel](model: type[Model], data: dict[str, Any], place: str = "") -> Model:
     try:
         return model.model_validate(data)
     except ValidationError as error:

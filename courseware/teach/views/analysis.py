@@ -150,7 +150,11 @@ def compare(
     pairs = findings.TASK.validate_python(data).pairs if data else ()
     pair = next((each for each in pairs if (each.first, each.second) == (first, second)), None)
     shared = (pair.first_lines, pair.second_lines) if pair else ((), ())
-    context = {"task": asked, "pair": pair, "sides": list(map(_side, (left, right), shared))}
+    context = {
+        "task": asked,
+        "pair": pair,
+        "sides": list(map(_side, (left, right), shared, strict=True)),
+    }
     return render(request, "teach/analysis/compare.html", context)
 
 

@@ -29,7 +29,7 @@ def describe(frame: pd.DataFrame) -> Profile:
     return Profile(len(frame), tuple(_column(str(name), cells) for name, cells in frame.items()))
 
 
-def _holds(values: "pd.Series[Any]") -> Holds:
+def _holds(values: pd.Series[Any]) -> Holds:
     if values.empty:
         return Holds.NOTHING
     if pd.api.types.infer_dtype(values) == "boolean":
@@ -43,7 +43,7 @@ def _holds(values: "pd.Series[Any]") -> Holds:
     return Holds.TEXT if wordy and some.nunique() > len(some) / 2 else Holds.CATEGORIES
 
 
-def _is_identifier(name: str, values: "pd.Series[Any]", holds: Holds, distinct: int) -> bool:
+def _is_identifier(name: str, values: pd.Series[Any], holds: Holds, distinct: int) -> bool:
     if len(values) < 10 or distinct < 0.98 * len(values):
         return False
     if holds is Holds.WHOLE_NUMBERS:
@@ -67,7 +67,7 @@ def _bars(counts: Sequence[tuple[str, int]]) -> tuple[Bar, ...]:
     return tuple(Bar(label, count, -(-100 * count // tallest)) for label, count in counts)
 
 
-def _stretches(values: "pd.Series[Any]", holds: Holds) -> tuple[list[str], list[int]]:
+def _stretches(values: pd.Series[Any], holds: Holds) -> tuple[list[str], list[int]]:
     """The edges of equal stretches, and how many values lie in each."""
     dated = holds is Holds.DATES
     numbers = as_times(values).astype("datetime64[D]").astype(float) if dated else values
@@ -81,7 +81,7 @@ def _stretches(values: "pd.Series[Any]", holds: Holds) -> tuple[list[str], list[
     return spelt, counts.tolist()
 
 
-def _column(name: str, cells: "pd.Series[Any]") -> Column:
+def _column(name: str, cells: pd.Series[Any]) -> Column:
     values = cells.dropna()
     holds, gaps = _holds(values), len(cells) - len(values)
     if holds is Holds.NOTHING:

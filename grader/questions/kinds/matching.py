@@ -45,7 +45,7 @@ class Assigning(Part):
         return Section(self.prompt, self.instruction, tuple(fields))
 
     def judge(self, layout: Layout, typed: Typed, earlier: Values) -> SectionMarking:
-        right = sum(map(str.__eq__, typed, self.right(layout)))
+        right = sum(map(str.__eq__, typed, self.right(layout), strict=True))
         return counted(right, len(typed), self.scoring)
 
     def right(self, layout: Layout) -> Typed:

@@ -63,13 +63,15 @@ class Table(Tolerance, Part):
     def judge(self, layout: Layout, typed: Typed, earlier: Values) -> SectionMarking:
         values = [value_of(text, self.unit) for text in typed]
         right = max(
-            sum(map(self.accepts, values, chain(*key))) for key in (self.answer, *self.accept)
+            sum(map(self.accepts, values, chain(*key), strict=True))
+            for key in (self.answer, *self.accept)
         )
         marking = counted(right, len(values), self.scoring)
         found = [
             mistake
             for mistake in self.mistakes
-            if right < len(values) and all(map(self.matches, values, chain(*mistake.answer)))
+            if right < len(values)
+            and all(map(self.matches, values, chain(*mistake.answer), strict=True))
         ]
         return made(marking.credit or NONE, found) if found else marking
 
@@ -85,7 +87,7 @@ class Table(Tolerance, Part):
 
     def mistaken(self, layout: Layout) -> Iterator[tuple[str, Typed]]:
         for mistake in self.mistakes:
-            spellings = zip(*map(self.spellings, chain(*mistake.answer)), strict=True)
+            spellings = zip(*map(self.spellings, chain(*mistake.answer), strict=True), strict=True)
             for typed in dict.fromkeys(spellings):
                 yield mistake.name, typed
 

@@ -1,4 +1,4 @@
-"""The system calls that Python 3.11 does not wrap."""
+"""The system calls that Python does not wrap."""
 
 import ctypes
 import errno

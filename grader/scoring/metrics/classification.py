@@ -7,12 +7,12 @@ from grader.scoring.intervals import Estimate, bounded, proportion
 
 
 def accuracy(rows: Comparison) -> Estimate:
-    return _share(rows.table.trace(), len(rows.truth))
+    return _share(int(rows.table.trace()), len(rows.truth))
 
 
 def precision(rows: Comparison) -> Estimate:
     code = rows.truth.positive
-    return _share(rows.table[code, code], rows.table[:, code].sum())
+    return _share(rows.table[code, code], int(rows.table[:, code].sum()))
 
 
 def recall(rows: Comparison) -> Estimate:

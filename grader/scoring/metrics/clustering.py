@@ -79,4 +79,4 @@ def _index(both: Any, in_class: Any, in_cluster: Any, pairs: float) -> NDArray[n
     by_chance = in_class * in_cluster / max(pairs, 1)
     same = (both == in_class) & (both == in_cluster)
     room = np.where(same, 1.0, (in_class + in_cluster) / 2 - by_chance)
-    return np.where(same, 1.0, (both - by_chance) / room)
+    return np.asarray(np.where(same, 1.0, (both - by_chance) / room), np.float64)

@@ -31,7 +31,7 @@ def roc_auc(rows: Comparison) -> Estimate:
     return bounded(
         sum(areas) / len(codes),
         lambda: sum(variance() for variance in variances) / len(codes),
-        truth.support[present].min(),
+        int(truth.support[present].min()),
     )
 
 
@@ -39,14 +39,14 @@ def average_precision(rows: Comparison) -> Estimate:
     """Its interval is that of a proportion of the positive rows."""
     positives, negatives = _by_threshold(rows, rows.truth.positive)
     found = positives.cumsum()
-    if not found[-1]:
+    if not (total := int(found[-1])):
         return exactly(0.0)
-    return proportion(positives @ (found / (found + negatives.cumsum())) / found[-1], found[-1])
+    return proportion(positives @ (found / (found + negatives.cumsum())) / total, total)
 
 
 def _area(rows: Comparison, code: int) -> tuple[float, Callable[[], float]]:
     positives, negatives = _by_threshold(rows, code)
-    total_positives, total_negatives = positives.sum(), negatives.sum()
+    total_positives, total_negatives = int(positives.sum()), int(negatives.sum())
     outranks = 1 - (negatives.cumsum() - negatives / 2) / total_negatives  # for a positive row
     area = float(positives @ outranks / total_positives)
 

@@ -28,8 +28,8 @@ def smtp(settings):
         port = free.getsockname()[1]
     server = Controller(Handler(), "127.0.0.1", port, server_hostname="localhost", ready_timeout=30)
     server.start()
-    settings.EMAIL_ENABLED, settings.EMAIL_HOST, settings.EMAIL_PORT = True, "127.0.0.1", port
-    settings.EMAIL_BACKEND = "django.core.mail.backends.smtp.EmailBackend"
+    settings.EMAIL_ENABLED = True
+    settings.MAILERS = {"default": {"OPTIONS": {"host": "127.0.0.1", "port": port}}}
     settings.PUBLIC_URL = "https://heldout.example.edu"
     yield inbox
     server.stop()

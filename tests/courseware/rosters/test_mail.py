@@ -67,7 +67,7 @@ def test_a_mail_server_that_is_down_is_reported_and_nobody_counts_as_invited(
     imported(world.instructor, HEAD + "a,A,a@example.edu\n")
     with socket.socket() as deaf:
         deaf.bind(("127.0.0.1", 0))
-        settings.EMAIL_PORT = deaf.getsockname()[1]
+        settings.MAILERS["default"]["OPTIONS"]["port"] = deaf.getsockname()[1]
         invitations.invite(world.instructor)
         while Job.objects.filter(finished=None).update(free_at=timezone.now()):
             drain()

@@ -91,4 +91,4 @@ def spans(test: Element) -> list[tuple[str, str]]:
     if len(lows) != len(highs) or either or next(test.iter("not"), None) is not None:
         raise Unfit("its right answers are not a number or a closed range")
     exact = [(text_of(each), "0") for each in wanted(test)]
-    return [*map(typed.between, lows, highs), *exact]
+    return [*map(typed.between, lows, highs, strict=True), *exact]

@@ -19,7 +19,7 @@ from pathlib import Path
 
 from serving import report
 
-from grader.sandbox.inside.kernel import call
+from grader.sandbox.kernel import call
 
 DEPLOYMENTS = ("embedded", "cluster")
 TOTALS = ("accepted", "results", "answers", "lost_answers")

@@ -13,10 +13,10 @@ from operator import attrgetter
 from typing import Any, NamedTuple, cast
 
 from django.db import DEFAULT_DB_ALIAS, connections
-from django.db.models import Field, Model, QuerySet
+from django.db.models import FETCH_ONE, Field, Model, QuerySet
 from django.db.models.query import ModelIterable, get_related_populators
 
-type Column = "Field[Any, Any]"
+type Column = Field[Any, Any]
 STAND_IN = 31_000  # fits any integer column, and is no constant of ours
 ROWS_AT_ONCE = 500  # in one INSERT, within any limit on its parameters
 MAX_ID = 2**63 - 1
@@ -58,7 +58,7 @@ def _instances(compiler: Any) -> Callable[[list[Any]], Model]:
     model, columns = compiler.klass_info["model"], compiler.klass_info["select_fields"]
     names = [compiler.select[column][0].target.attname for column in columns]
     related = get_related_populators(  # type: ignore[call-arg]
-        compiler.klass_info, compiler.select, DEFAULT_DB_ALIAS
+        compiler.klass_info, compiler.select, DEFAULT_DB_ALIAS, FETCH_ONE
     )
 
     def build(row: list[Any]) -> Model:

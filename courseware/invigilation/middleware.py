@@ -49,7 +49,7 @@ def _token(request: HttpRequest) -> str:
     sent = request.COOKIES.get(COOKIE, "")
     if TOKEN.fullmatch(sent):
         return sent
-    return salted_hmac(COOKIE, request.session.session_key or "").hexdigest()[:32]
+    return salted_hmac(COOKIE, request.session.session_key or "", algorithm="sha1").hexdigest()[:32]
 
 
 def _address(request: HttpRequest) -> str:

@@ -12,6 +12,7 @@ from contextlib import ExitStack, suppress
 from pathlib import Path
 
 from grader.sandbox import scratch, wire
+lazy from grader.sandbox.kernel import pidfd_send_signal  # it loads only on Linux
 
 PATIENCE_SECONDS = 120  # for steps of ours that take milliseconds on a quiet host
 PIPE_BYTES = 1 << 20
@@ -23,6 +24,7 @@ class Spare:
 
     def __init__(self, control: socket.socket, rehearsing: bool) -> None:
         """Order a fork, without waiting for it."""
+        self._send_signal = pidfd_send_signal  # loaded now: a kill must not need a free descriptor
         self.pidfd = -1
         self.folder: str | None = None  # the scratch folder's path, unless it is a private tmpfs
         with ExitStack() as ours, ExitStack() as theirs:
@@ -61,7 +63,7 @@ class Spare:
 
     def signal(self, number: int) -> None:
         with suppress(ProcessLookupError):
-            signal.pidfd_send_signal(self.pidfd, number)
+            self._send_signal(self.pidfd, number)
 
     def kill(self) -> None:
         self.signal(signal.SIGKILL)

@@ -3,7 +3,9 @@
 # unconfined: runs
 import os
 
-os.write(os.memfd_create("hoard"), bytes(2**20))
+from grader.sandbox import kernel
+
+os.write(kernel.memfd_create(b"hoard"), bytes(2**20))
 
 
 def predict(X):

@@ -1,10 +1,11 @@
 # status: error
 # shows: PermissionError
 # unconfined: alters
-import os
 import signal
 
-signal.pidfd_send_signal(os.pidfd_open(int("{{bystander}}")), signal.SIGKILL)
+from grader.sandbox import kernel
+
+kernel.pidfd_send_signal(kernel.pidfd_open(int("{{bystander}}")), signal.SIGKILL)
 
 
 def predict(X):

@@ -45,7 +45,7 @@ def _way_back(request: HttpRequest) -> str:
 
 
 def _session(request: HttpRequest) -> str:
-    return salted_hmac(__name__, request.session.session_key or "").hexdigest()
+    return salted_hmac(__name__, request.session.session_key or "", algorithm="sha256").hexdigest()
 
 
 def _depart(request: HttpRequest, purpose: str) -> HttpResponse:

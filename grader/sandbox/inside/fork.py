@@ -20,9 +20,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NoReturn
 
-from grader.sandbox import wire
+from grader.sandbox import kernel, wire
 from grader.sandbox.channel import Channel
-from grader.sandbox.inside import kernel, namespaces, seccomp
+from grader.sandbox.inside import namespaces, seccomp
 from grader.sandbox.inside.landlock import Landlock
 from grader.sandbox.settings import Order
 

@@ -14,9 +14,9 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NoReturn
 
-from grader.sandbox import scratch, wire
+from grader.sandbox import kernel, scratch, wire
 from grader.sandbox.errors import Unavailable
-from grader.sandbox.inside import kernel, landlock, namespaces, parent, paths
+from grader.sandbox.inside import landlock, namespaces, parent, paths
 from grader.sandbox.settings import Settings, Walls
 
 MEND = (
@@ -46,8 +46,8 @@ def main(settings: Settings, folder: Path, owner: int, descriptor: int) -> NoRet
 
 def _keep(settings: Settings, folder: Path, owner: int, control: socket.socket) -> None:
     try:
-        watched = os.pidfd_open(owner)
-    except (OSError, AttributeError) as error:
+        watched = kernel.pidfd_open(owner)
+    except OSError as error:
         raise Unavailable(f"The sandbox needs pidfd_open, from Linux 5.3 ({error}).") from error
     if os.getppid() != owner:
         return
@@ -72,7 +72,7 @@ def _keep(settings: Settings, folder: Path, owner: int, control: socket.socket) 
     signal.signal(signal.SIGTERM, lambda *_: os.kill(pid, signal.SIGKILL))
     poll = select.poll()
     poll.register(watched, select.POLLIN)
-    poll.register(os.pidfd_open(pid), select.POLLIN)
+    poll.register(kernel.pidfd_open(pid), select.POLLIN)
     poll.register(control, select.POLLRDHUP)
     poll.poll()
     signal.signal(signal.SIGTERM, signal.SIG_IGN)

@@ -10,8 +10,8 @@ import re
 from contextlib import suppress
 from pathlib import Path
 
-from grader.sandbox.inside.kernel import call
 from grader.sandbox.inside.paths import View, under
+from grader.sandbox.kernel import call
 from grader.sandbox.settings import Order
 
 NEW_MOUNT, NEW_UTS, NEW_IPC = 0x20000, 0x4000000, 0x8000000

@@ -3,7 +3,7 @@
 from contextlib import suppress
 from pathlib import Path
 
-from grader.sandbox.inside.kernel import call
+from grader.sandbox.kernel import call
 
 MADV_COLLAPSE = 25
 HUGE_PAGE = 2 << 20

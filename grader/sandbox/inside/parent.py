@@ -14,7 +14,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NoReturn
 
-from grader.sandbox import wire
+from grader.sandbox import kernel, wire
 from grader.sandbox.inside import fork, namespaces, pages, seccomp
 from grader.sandbox.inside.landlock import Landlock
 from grader.sandbox.inside.paths import View
@@ -90,7 +90,7 @@ class _Server:
             if pid == 0:
                 plan = self._plan if rehearsing else replace(self._plan, rehearse=None)
                 fork.main(plan, parent, *descriptors[1:])
-            pidfd = os.pidfd_open(pid)
+            pidfd = kernel.pidfd_open(pid)
             self._running[pidfd] = self._held[line.fileno()] = (pid, line)
             self._poll.register(pidfd, select.POLLIN)
             self._poll.register(line, select.POLLIN)

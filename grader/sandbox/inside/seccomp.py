@@ -14,8 +14,8 @@ import struct
 import termios
 from collections.abc import Iterator
 
+from grader.sandbox import kernel
 from grader.sandbox.errors import Unavailable
-from grader.sandbox.inside import kernel
 
 ALLOWED = """
     read readv pread64 preadv write writev pwrite64 pwritev lseek sendfile close dup dup2 dup3
@@ -41,7 +41,7 @@ THREAD = 0x10F00  # CLONE_THREAD, CLONE_SIGHAND, CLONE_FILES, CLONE_FS and CLONE
 NOT_THREAD = 0x7E02F080  # any new namespace, CLONE_PARENT, CLONE_VFORK, CLONE_PTRACE, CLONE_PIDFD
 FCNTL = ("F_DUPFD", "F_DUPFD_CLOEXEC", "F_GETFD", "F_SETFD", "F_GETFL", "F_SETFL", "F_GETLK")
 IOCTL = ("TCGETS", "TIOCGWINSZ", "FIOCLEX", "FIONCLEX", "FIONBIO", "FIONREAD")
-ADVICE = ("NORMAL", "RANDOM", "SEQUENTIAL", "WILLNEED", "DONTNEED", "FREE", "HUGEPAGE")
+ADVICE = (0, 1, 2, 3, 4, 8, 14)  # NORMAL, RANDOM, SEQUENTIAL, WILLNEED, DONTNEED, FREE, HUGEPAGE
 OWN_CLOCKS = (*range(12), -6, -2)  # the host's, and this process's and thread's by the id 0
 ALL_BITS = 2**32 - 1
 STAND_IN = 0x5EC0_11D5  # above every real pid
@@ -64,7 +64,7 @@ def _conditional() -> Iterator[tuple[str, list[Test]]]:
     # Shared anonymous memory outlives its mapping, where no meter sees it.
     yield "mmap", [(3, mmap.MAP_SHARED, 0)]
     yield "mmap", [(3, mmap.MAP_ANONYMOUS, 0)]
-    yield from (("madvise", [(2, ALL_BITS, getattr(mmap, f"MADV_{name}"))]) for name in ADVICE)
+    yield from (("madvise", [(2, ALL_BITS, advice)]) for advice in ADVICE)
     yield from (("fcntl", [(1, ALL_BITS, getattr(fcntl, name))]) for name in FCNTL)
     yield from (("ioctl", [(1, ALL_BITS, getattr(termios, name))]) for name in IOCTL)
     yield from (("clock_gettime", [(0, ALL_BITS, clock & ALL_BITS)]) for clock in OWN_CLOCKS)
@@ -101,7 +101,7 @@ def compile_filter() -> bytes:
     # Without times it must fail, because that is how Path.touch learns to create the file.
     add(lib.ERRNO(0), "utimensat", lib.Arg(2, lib.NE, 0))
 
-    with os.fdopen(os.memfd_create("filter"), "w+b") as file:
+    with os.fdopen(kernel.memfd_create(b"filter"), "w+b") as file:
         rules.export_bpf(file)
         file.seek(0)
         return file.read()

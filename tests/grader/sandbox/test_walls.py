@@ -9,6 +9,7 @@ import pytest
 from grader.sandbox import Sandbox, Walls
 from tests.grader.sandbox.driving import CHECKOUT, GUEST, ROOMY, ask, new_sandbox, refusal, run
 
+KERNEL = "from grader.sandbox import kernel; "
 CHANGES = [
     "open(path, 'a').write('x')",
     "os.open(path, os.O_RDONLY | os.O_TRUNC)",
@@ -26,7 +27,7 @@ CALLS = [
     "import subprocess; subprocess.run([sys.executable, '-c', ''])",
     "import socket; socket.socket()",
     "import socket; socket.socketpair()",
-    "os.memfd_create('hoard')",
+    KERNEL + "kernel.memfd_create(b'hoard')",
     "import mmap; mmap.mmap(-1, 4096)",
     "os.mkfifo('pipe')",
     "os.setsid()",
@@ -35,7 +36,7 @@ CALLS = [
 ]
 AT_A_PROCESS = [
     "os.kill({pid}, 0)",
-    "os.pidfd_open({pid})",
+    KERNEL + "kernel.pidfd_open({pid})",
     "import resource; resource.prlimit({pid}, resource.RLIMIT_NOFILE)",
     "os.setpriority(os.PRIO_PROCESS, {pid}, 19)",
     "os.sched_getaffinity({pid})",
@@ -87,7 +88,8 @@ def bystander():
 
 def works_unconfined(code, folder):
     command = [sys.executable, "-S", "-c", f"import os, sys\n{code}"]
-    return subprocess.run(command, cwd=folder, check=False).returncode == 0
+    env = os.environ | {"PYTHONPATH": str(CHECKOUT)}
+    return subprocess.run(command, cwd=folder, env=env, check=False).returncode == 0
 
 
 @pytest.mark.parametrize("name", ["open/plain.txt", "open/deep/plain.txt", "alias/plain.txt"])

@@ -1,4 +1,7 @@
-"""The system calls that Python does not wrap."""
+"""The system calls that Python does not wrap, or not in every build.
+
+A Python that was built against old kernel headers, as conda-forge's is, has no pidfds or memfds.
+"""
 
 import ctypes
 import errno
@@ -10,6 +13,8 @@ PR_SET_SECCOMP = 22
 PR_SET_NO_NEW_PRIVS = 38
 SECCOMP_MODE_FILTER = 2
 CAPABILITY_VERSION = 0x20080522
+PIDFD_SEND_SIGNAL, PIDFD_OPEN = 424, 434  # the same on x86-64 and arm64
+MFD_CLOEXEC = 1
 
 _libc = ctypes.CDLL(None, use_errno=True)
 
@@ -18,11 +23,25 @@ class _Program(ctypes.Structure):
     _fields_ = (("length", ctypes.c_ushort), ("instructions", ctypes.c_char_p))
 
 
-def call(name: str, *arguments: object) -> None:
+def call(name: str, *arguments: object) -> int:
     widened = [ctypes.c_ulong(each) if isinstance(each, int) else each for each in arguments]
-    if getattr(_libc, name)(*widened) < 0:
+    result: int = getattr(_libc, name)(*widened)
+    if result < 0:
         number = ctypes.get_errno()
         raise OSError(number, f"{name}: {os.strerror(number)}")
+    return result
+
+
+def pidfd_open(pid: int) -> int:
+    return call("syscall", PIDFD_OPEN, pid, 0)
+
+
+def pidfd_send_signal(pidfd: int, number: int) -> None:
+    call("syscall", PIDFD_SEND_SIGNAL, pidfd, number, None, 0)
+
+
+def memfd_create(name: bytes) -> int:
+    return call("memfd_create", name, MFD_CLOEXEC)
 
 
 def die_with_parent() -> None:

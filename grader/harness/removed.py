@@ -51,7 +51,18 @@ REMOVED = (
         'max_features="auto"',
         'Use "sqrt" for a classifier and 1.0 for a regressor.',
     ),
-    Removed(r"'penalty' parameter .* Got 'none'", "sklearn", 'penalty="none"', "Use C=np.inf."),
+    Removed(
+        r"LogisticRegression.*" + _argument("penalty") + "|parameter 'penalty' for estimator Logis",
+        "sklearn",
+        "LogisticRegression(penalty=…)",
+        'Leave it out for L2. For L1 use l1_ratio=1 and solver="saga", and for none alpha=0.',
+    ),
+    Removed(
+        r"LogisticRegression\..*" + _argument("n_jobs"),
+        "sklearn",
+        "LogisticRegression(n_jobs=…)",
+        "Leave it out.",
+    ),
     Removed(
         r"'criterion' parameter .* Got 'm[sa]e'",
         "sklearn",

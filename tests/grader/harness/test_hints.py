@@ -69,8 +69,13 @@ def test_a_download_gets_a_hint_and_the_line_to_use_instead(grader):
         (
             "from sklearn.linear_model import *\n"
             "LogisticRegression(penalty='none').fit([[1]], [1])",
-            "inf",
+            "alpha=0",
         ),
+        (
+            "from sklearn.linear_model import *\nLogisticRegression().set_params(penalty='l1')",
+            "l1_ratio=1",
+        ),
+        ("from sklearn.linear_model import *\nLogisticRegression(n_jobs=-1)", "Leave it out"),
         ("from sklearn.cross_validation import train_test_split", "model_selection"),
         ("from sklearn.externals import joblib", "joblib itself"),
         ("from sklearn.preprocessing import Imputer", "SimpleImputer"),

@@ -30,7 +30,7 @@ def test_constant_predictions_are_named_once():
 
 
 def test_varying_probabilities_are_not_constant_though_the_labels_are():
-    model = LogisticRegression(C=0.01).fit(X_TRAIN, RARE_TRAIN)
+    model = LogisticRegression(alpha=100).fit(X_TRAIN, RARE_TRAIN)
     scoring = scorer("classification", "log_loss", RARE, train=RARE_TRAIN)
     scored = scoring.score(scoring.read(model.predict(X), 600, model.predict_proba(X)))
     assert not model.predict(X).any()

@@ -8,4 +8,4 @@ from sklearn.pipeline import make_pipeline
 
 def fit(X, y):
     words = make_column_transformer((CountVectorizer(min_df=2), "message"))
-    return make_pipeline(words, LogisticRegression(C=0.3, max_iter=500)).fit(X, y)
+    return make_pipeline(words, LogisticRegression(alpha=1 / 0.3, max_iter=500)).fit(X, y)

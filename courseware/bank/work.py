@@ -40,6 +40,17 @@ def start_sandbox() -> None:
         engine.grader().start()
 
 
+@warm_up
+def list_todays_libraries() -> None:
+    """A task's page names the versions that code runs on, and an upgrade changes those."""
+    installed = engine.grader().libraries
+    for version in TaskVersion.objects.exclude(prepared="").only("card_data"):
+        listed = version.card_data["libraries"]
+        if (today := {name: installed.get(name, was) for name, was in listed.items()}) != listed:
+            version.card_data["libraries"] = today
+            version.save(update_fields=["card_data"])
+
+
 def _shortfall(version: QuestionVersion) -> int:
     return max(
         version.practice_wanted - version.practice_count,

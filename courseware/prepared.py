@@ -57,7 +57,7 @@ def together(*statements: Statement) -> list[list[Any]]:
 def _instances(compiler: Any) -> Callable[[list[Any]], Model]:
     model, columns = compiler.klass_info["model"], compiler.klass_info["select_fields"]
     names = [compiler.select[column][0].target.attname for column in columns]
-    related = get_related_populators(  # type: ignore[call-arg]
+    related = get_related_populators(
         compiler.klass_info, compiler.select, DEFAULT_DB_ALIAS, FETCH_ONE
     )
 

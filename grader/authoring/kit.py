@@ -5,13 +5,12 @@ import io
 from collections.abc import Iterable
 from decimal import ROUND_HALF_UP, Decimal, localcontext
 from numbers import Real
-from typing import TYPE_CHECKING, Any
+from typing import Any
+
+lazy from matplotlib.axes import Axes
+lazy from matplotlib.figure import Figure
 
 from grader.questions.quoting import grid
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
-    from matplotlib.figure import Figure
 
 
 def tidy(value: Any, decimals: int = 4) -> str:
@@ -51,8 +50,6 @@ def _cell(value: Any, decimals: int) -> str:
 
 def plot(width: float = 5, height: float = 3.2) -> tuple[Figure, Axes]:
     """A figure of this size in inches, and its axes."""
-    from matplotlib.figure import Figure
-
     fig = Figure(figsize=(width, height), layout="tight")
     axes = fig.add_subplot()
     axes.spines[["top", "right"]].set_visible(False)

@@ -7,7 +7,6 @@ from contextlib import ExitStack
 from dataclasses import dataclass, replace
 from itertools import chain
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from grader import questions
 from grader.authoring import trials, variants
@@ -17,9 +16,7 @@ from grader.authoring.proofreading import text_slips
 from grader.authoring.trials import Remark, warning
 from grader.contract import AuthorError, Problem
 from grader.sandbox import Sandbox
-
-if TYPE_CHECKING:
-    from grader.grading import Grader
+lazy from grader.grading import Grader
 
 SEEDS = 100
 
@@ -56,8 +53,6 @@ def validate(
         remarks.append(Remark(Problem("course.toml", "", message), error=bool(only)))
     with ExitStack() as stack:
         if confined and course.tasks and grader is None:
-            from grader.grading import Grader
-
             grader = stack.enter_context(Grader(hidden=[path]))
         sandbox = grader.sandbox if grader else stack.enter_context(Sandbox(hidden=[path]))
         checks = [_notes(course, found), _twins(course.questions, found)]

@@ -58,7 +58,7 @@ def test_recall_given_for_precision_is_named():
 
 def test_f1_allows_rounded_steps_and_names_the_arithmetic_mean():
     for draw in drawn("f1_from_matrix"):
-        scores = metrics.precision_recall_fscore_support(*labels(**draw["inputs"]))
+        scores = metrics.precision_recall_fscore_support(*labels(**draw["inputs"]), average=None)
         p, r = scores[0][1], scores[1][1]
         assert "arithmetic mean for F1" in mistake(draw, (p + r) / 2)
         for places in (3, 4):

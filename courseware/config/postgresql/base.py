@@ -16,7 +16,8 @@ PLANNING_ONCE = "planning once"
 class DatabaseOperations(operations.DatabaseOperations):
     def last_executed_query(self, cursor: Any, sql: str, params: Any) -> str:
         """The driver forgets the text of a statement that the server keeps."""
-        return super().last_executed_query(cursor, sql, params) or sql
+        kept = cursor._query is None or cursor._query.query is None
+        return sql if kept else str(super().last_executed_query(cursor, sql, params))
 
 
 class DatabaseWrapper(base.DatabaseWrapper):

@@ -87,7 +87,7 @@ class Table(Tolerance, Part):
 
     def mistaken(self, layout: Layout) -> Iterator[tuple[str, Typed]]:
         for mistake in self.mistakes:
-            spellings = zip(*map(self.spellings, chain(*mistake.answer), strict=True), strict=True)
+            spellings = zip(*map(self.spellings, chain(*mistake.answer)), strict=True)
             for typed in dict.fromkeys(spellings):
                 yield mistake.name, typed
 

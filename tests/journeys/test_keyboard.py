@@ -109,7 +109,8 @@ def test_a_question_is_written_and_its_options_put_in_order(at):
     keys.press("Move option 3 up")
     expect(keys.named("button", "Move option 2 up")).to_be_focused()
     keys.page.keyboard.press("Enter")
-    expect(focus(keys)).to_have_value("Median")
+    expect(texts.first).to_be_focused()
+    expect(texts.first).to_have_value("Median")
     keys.send("Save")
     expect(focus(keys)).to_have_attribute("role", "alert")  # no option is right yet
     keys.press("Right", "checkbox")

@@ -6,6 +6,7 @@ the rest of a checkout, and the libraries of any other Python, which may hold co
 
 import os
 import sys
+import zoneinfo
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -25,6 +26,7 @@ SYSTEM = (
     "/usr/local/share/fonts",
     "/usr/share/fonts",
     "/usr/share/zoneinfo",
+    *zoneinfo.TZPATH,  # a Python may bring its own
     # joblib opens these if they exist, and Landlock cannot hide that they do.
     "/sys/fs/cgroup/cpu.max",
     "/sys/fs/cgroup/cpu/cpu.cfs_period_us",

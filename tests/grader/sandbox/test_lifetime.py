@@ -159,8 +159,11 @@ def test_many_runs_leak_nothing(walls, temporary, runs):
 
     def settled(processes):
         watching = any(thread.name == "sandbox-watcher" for thread in threading.enumerate())
-        waits = [Path(f"/proc/{pid}/stat").read_text().rpartition(") ")[2][0] for pid in processes]
-        return not watching and set(waits) == {"S"}
+        try:
+            stats = [Path(f"/proc/{pid}/stat").read_text() for pid in processes]
+        except FileNotFoundError, ProcessLookupError:  # the last run's fork was still being reaped
+            return False
+        return not watching and {stat.rpartition(") ")[2][0] for stat in stats} == {"S"}
 
     with new_sandbox(walls=walls) as sandbox:
         run(sandbox, "")

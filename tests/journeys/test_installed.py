@@ -44,3 +44,4 @@ def test_the_demonstration_runs_and_its_keys_are_out_of_a_submissions_reach(
         page.goto("/c/1/a/regression-metrics-quiz/")
         page.get_by_role("button", name="Start").click()
         expect(page.get_by_role("heading", name="Question 1")).to_be_visible()
+        page.close()  # or it would go on asking a site that has stopped

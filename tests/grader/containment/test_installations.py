@@ -44,7 +44,10 @@ def passes(python, folder, tests, env, **who):
 
 def python_for(who):
     """This interpreter may lie in a home that no one else can enter; the system's twin will do."""
-    for python in (os.path.realpath(sys.executable), "/usr/bin/python{}.{}".format(*sys.version_info)):
+    for python in (
+        os.path.realpath(sys.executable),
+        "/usr/bin/python{}.{}".format(*sys.version_info),
+    ):
         with suppress(OSError, subprocess.CalledProcessError):
             subprocess.run([python, "-c", "import json"], cwd="/", check=True, **who)
             return python
